@@ -1,0 +1,1 @@
+"""Writes a Deck as Beamer, and typesets it."""

@@ -1,0 +1,1 @@
+"""Turns a Paper into a Deck: select, segment, plan."""

@@ -1,0 +1,1 @@
+"""Reads data sets of papers and slides, for training and evaluation."""

@@ -1,0 +1,1 @@
+"""Measures the models and the decks against data sets."""

@@ -1,0 +1,1 @@
+"""Sentence-level text analysis that needs no neural model."""

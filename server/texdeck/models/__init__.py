@@ -1,0 +1,1 @@
+"""The BART summariser and expander: download, conversion, inference and result cache."""

@@ -1,0 +1,1 @@
+"""Reads a LaTeX project into a Paper."""

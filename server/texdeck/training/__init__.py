@@ -1,0 +1,1 @@
+"""Trains the expander, the summariser and the classifiers."""

@@ -1,0 +1,1 @@
+"""Merges a new deck with the slides.tex that the author has edited."""

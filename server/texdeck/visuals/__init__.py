@@ -1,0 +1,1 @@
+"""Measures, cuts and fits the paper's visuals to a frame, without running TeX."""
