@@ -77,6 +77,7 @@ class Slide:
     # the title may come from a sentence outside them, and then it depends on that too.
     paragraphs: tuple[Paragraph, ...] = ()
     title_sentence: Sentence | None = None  # Where the title comes from, unless a heading.
+    glossary: tuple[Phrase, ...] = ()  # The paper's words for its symbols and abbreviations.
     topics: tuple[Phrase, ...] = ()  # The entries of an outline frame.
     references: tuple[Reference, ...] = ()  # The entries of a references frame.
 
