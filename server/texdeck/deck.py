@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from texdeck.paper import Paragraph, Phrase, Reference, Sentence, Source, Visual, plain_text
 
@@ -51,12 +52,20 @@ class Layout(StrEnum):
     BELOW = "below"
 
 
+class Panel(NamedTuple):
+    """One picture, table, formula or statement, as LaTeX that keeps to its size."""
+
+    latex: str
+    width: float  # The share of the text width that it takes.
+    caption: Phrase = ()  # Its own sub-caption.
+
+
 @dataclass(frozen=True)
 class Exhibit:
     """A visual, or a pair of one kind, fitted to a frame."""
 
     visuals: tuple[Visual, ...]  # The paper's own, whole.
-    latex: tuple[str, ...]  # What the frame shows of each.
+    rows: tuple[tuple[Panel, ...], ...]  # What the frame shows, row by row.
     layout: Layout
     width: float  # The share of the text width that it takes.
     height: float  # The share of the text height that it takes, without the caption.
@@ -100,6 +109,7 @@ class Recipe:
     paragraphs: tuple[Paragraph, ...] = ()
     sentences: tuple[Sentence, ...] = ()  # Those that its bullets came from, in order.
     visuals: tuple[Visual, ...] = ()
+    title_sentence: Sentence | None = None
 
 
 def excerpt(sentence: Sentence, kept: tuple[int, ...]) -> Phrase:
