@@ -1,0 +1,115 @@
+"""Turns one sentence into bullets, and says how well they would serve."""
+
+import re
+from dataclasses import dataclass
+
+from texdeck.compose.cues import Cue
+from texdeck.compose.engines import Indices, RulesEngine
+from texdeck.compose.standalone import Reliance, count_words, is_balanced, masked_text, reliance
+from texdeck.deck import Bullet, excerpt
+from texdeck.paper import Sentence, WordKind
+
+_SHORTEST = 4
+_COMFORTABLE = 11
+_LONGEST_FORMULA_TEXT = 20
+_LONGEST_TERM = 4
+_EXPLAINS_SYMBOLS = ("where", "with", "où", "avec", "wobei")
+_CITATIONS = (WordKind.CITATION, WordKind.NAMED_CITATION)
+_TYPED_CITATION = re.compile(r"\bet al\b|\((19|20)\d\d[a-z]?\)")
+
+
+@dataclass(frozen=True)
+class Draft:
+    bullets: tuple[Bullet, ...]
+    reliance: Reliance
+    quality: float  # 1 for a short, plain statement; 0 for one that no slide should show.
+
+
+class BulletWriter:
+    def __init__(self, engine: RulesEngine) -> None:
+        self._engine = engine
+        self._drafts: dict[Sentence, Draft] = {}
+
+    def draft(self, sentence: Sentence) -> Draft:
+        if sentence not in self._drafts:
+            self._drafts[sentence] = self._draft(sentence)
+        return self._drafts[sentence]
+
+    def around_formula(self, sentence: Sentence) -> tuple[Bullet | None, Bullet | None]:
+        """The words that lead into a sentence's formulas, and those that explain its symbols."""
+        words = sentence.words
+        places = [index for index, word in enumerate(words) if word.kind is WordKind.DISPLAY]
+        tail = _trimmed(sentence, tuple(range(places[-1] + 1, len(words))))
+        explains = bool(tail) and words[tail[0]].text.lower() in _EXPLAINS_SYMBOLS
+        lead = _trimmed(sentence, self._lead_in(sentence, places[0]))
+        return _fragment(sentence, lead), _fragment(sentence, tail[1:] if explains else ())
+
+    def list_heading(self, sentence: Sentence) -> Bullet | None:
+        """The sentence that opens a list, which may stop short, as in "We need:"."""
+        return _fragment(sentence, _trimmed(sentence, self._engine.shorten(sentence)))
+
+    def _lead_in(self, sentence: Sentence, end: int) -> Indices:
+        return self._engine.shorten(Sentence(sentence.words[:end])) if end else ()
+
+    def _draft(self, sentence: Sentence) -> Draft:
+        kept = self._engine.shorten(sentence)
+        if not kept:
+            return Draft((), Reliance.ELSEWHERE, 0.0)
+        pieces = [(0, kept)]
+        if count_words(excerpt(sentence, kept)) > 16:
+            pieces = self._engine.split(sentence, kept) or pieces
+        bullets = tuple(_bullet(sentence, indices, depth) for depth, indices in pieces)
+        leans = reliance(excerpt(sentence, kept))
+        return Draft(bullets, leans, self._quality(sentence, bullets, leans))
+
+    def _quality(self, sentence: Sentence, bullets: tuple[Bullet, ...], leans: Reliance) -> float:
+        lengths = [count_words(bullet.words) for bullet in bullets]
+        words = [word for bullet in bullets for word in bullet.words]
+        limit = self._engine.longest_bullet
+        if leans is Reliance.ELSEWHERE or sum(lengths) < _SHORTEST or max(lengths) > limit + 10:
+            return 0.0
+        quality = 1 - 0.4 * max(0, max(lengths) - _COMFORTABLE) / (limit - _COMFORTABLE)
+        if max(lengths) > limit:
+            quality = 0.3  # Only a key claim makes up for this.
+        text = " ".join(masked_text(bullet.words) for bullet in bullets)
+        maths = sum(len(word.text) for word in words if word.kind is WordKind.MATH)
+        quality *= 1 - min(0.6, maths / (maths + len(text)))
+        flaws = (
+            (Cue.ASIDE.is_in(text), 0.25),
+            (Cue.ASIDE.marks(sentence), 0.7),
+            (sum(lengths) < 6, 0.75),
+            (leans is not Reliance.NONE, 0.8),
+            (any(word.kind in _CITATIONS for word in words), 0.8),
+            (bool(_TYPED_CITATION.search(text)), 0.7),
+            (sentence.words[-1].text == ":", 0.3),
+        )
+        for found, factor in flaws:
+            quality *= factor if found else 1.0
+        return quality
+
+
+def _bullet(sentence: Sentence, kept: Indices, depth: int = 0) -> Bullet:
+    # What the author emphasised in a few words is a term being defined.
+    emphasised = frozenset(index for index in kept if "emph" in sentence.words[index].styles)
+    is_term = len(emphasised) <= _LONGEST_TERM < len(kept)
+    return Bullet(sentence, kept, depth, highlighted=emphasised if is_term else frozenset())
+
+
+def _fragment(sentence: Sentence, kept: Indices) -> Bullet | None:
+    """A bullet that the formula or list beside it completes, if it needs nothing else."""
+    words = excerpt(sentence, kept)
+    if not 3 <= count_words(words) <= _LONGEST_FORMULA_TEXT:
+        return None
+    if not is_balanced(masked_text(words)):
+        return None
+    # Whatever follows completes it, so an open end is no fault.
+    completed = (*words, words[-1]._replace(text="□", kind=WordKind.TEXT, glued=False))
+    promises = ("following", "follows")
+    judged = tuple(word for word in completed if word.text not in promises)
+    return _bullet(sentence, kept) if reliance(judged) <= Reliance.SLIGHT else None
+
+
+def _trimmed(sentence: Sentence, kept: Indices) -> Indices:
+    marks = (",", ".", ";", ":")
+    inner = [place for place, index in enumerate(kept) if sentence.words[index].text not in marks]
+    return kept[inner[0] : inner[-1] + 1] if inner else ()

@@ -1,0 +1,161 @@
+"""Plan: spends the slide budget on the topics, by their role and not their length."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from texdeck.compose.points import Picker
+from texdeck.compose.slides import Content, Filler
+from texdeck.compose.topics import Topic
+from texdeck.language.roles import Role
+from texdeck.paper import Sentence, VisualKind
+
+# For each role, its weight and about how many slides of twelve it deserves.
+_ROLES = {
+    Role.ABSTRACT: (0.4, 1.0),
+    Role.INTRODUCTION: (1.0, 2.0),
+    Role.BACKGROUND: (0.85, 1.5),
+    Role.METHOD: (1.0, 5.0),
+    Role.RESULTS: (1.05, 4.0),
+    Role.DISCUSSION: (0.8, 1.0),
+    Role.CONCLUSION: (0.6, 0.7),
+}
+_OTHER_ROLE = (0.5, 2.0)
+# What the first, second, third and fourth bullet add to a slide's value.
+_BULLET_SHARES = (0.3, 0.35, 0.25, 0.1)
+# Above the minimum, a slide must be worth this much.
+_WORTH_A_SLIDE = 0.42
+
+
+@dataclass(frozen=True)
+class Taste:
+    """How many sentences a slide takes, and how good they must be."""
+
+    most: int = 4
+    floor: float = 0.33
+    fewest: int = 2
+    repeats: bool = True  # What is left of a topic may give another slide.
+    wordless: bool = True  # A visual may have a slide without any sentence.
+
+
+# When the good material runs out below the minimum, a plain slide is better than none.
+LENIENT = Taste(floor=0.08, fewest=1)
+
+
+class Planner:
+    def __init__(self, picker: Picker, filler: Filler, check: Callable[[], None]) -> None:
+        self.chosen: list[Content] = []
+        self._picker = picker
+        self._filler = filler
+        self._check = check
+        self._counts: Counter[object] = Counter()
+
+    def add(self, topic: Topic, taste: Taste) -> bool:
+        """Gives the topic a slide, if anything of it can be shown."""
+        proposal = self._propose(topic, taste)
+        if proposal:
+            self._accept(proposal[0])
+        return proposal is not None
+
+    def insist(self, topic: Topic) -> bool:
+        """Gives the topic a slide even if none of its sentences makes a good bullet."""
+        if self.add(topic, LENIENT):
+            return True
+        sentences = [sentence for paragraph in topic.paragraphs for sentence in paragraph.sentences]
+        unsaid = [s for s in sentences if not self._picker.is_said(s) and self._filler.can_say(s)]
+        content = None if topic.anchor else self._filler.fill(topic, unsaid[: LENIENT.most])
+        if content:
+            self._accept(content)
+        return content is not None
+
+    def add_in_order(self, topics: Iterable[Topic], taste: Taste, total: int) -> None:
+        for topic in topics:
+            if len(self.chosen) >= total:
+                return
+            self.add(topic, taste)
+
+    def add_best(self, topics: Sequence[Topic], taste: Taste, fewest: int, most: int) -> None:
+        """Adds the most valuable topic, again and again. A long one may give several slides."""
+        # A topic's value only falls as the deck grows, so an old value is an upper bound.
+        bounds = {topic: self._upper_bound(topic) for topic in topics}
+        fresh: dict[Topic, Content] = {}
+        while bounds and len(self.chosen) < most:
+            topic = max(bounds, key=lambda other: bounds[other] * self._appetite(other, most))
+            worth = bounds[topic] * self._appetite(topic, most)
+            if len(self.chosen) >= fewest and worth < _WORTH_A_SLIDE:
+                return
+            if topic in fresh:
+                self._accept(fresh[topic])
+                fresh.clear()
+                if not taste.repeats:
+                    del bounds[topic]
+            elif proposal := self._propose(topic, taste):
+                fresh[topic], bounds[topic] = proposal
+            else:
+                del bounds[topic]
+
+    def _propose(self, topic: Topic, taste: Taste) -> tuple[Content, float] | None:
+        self._check()
+        anchor = topic.anchor
+        if anchor and self._counts[anchor]:
+            return None
+        if topic.is_list:
+            merits = self._list_merits(topic)
+        else:
+            merits = self._picker.pick(topic, taste.most - bool(anchor), taste.floor)
+        content = self._filler.fill(topic, list(merits))
+        if content is None or (not anchor and len(content.bullets) < taste.fewest):
+            return None
+        text = _text_value(merits[sentence] for sentence in content.sentences if sentence in merits)
+        if anchor is None:
+            return content, text
+        if not (merits or taste.wordless):
+            return None
+        weight = anchor.weight
+        if anchor.visuals[0].kind in (VisualKind.FORMULA, VisualKind.LISTING):
+            # These have no caption, and say nothing unless the text introduces them.
+            introduced = any(b.sentence in anchor.mentions for b in content.bullets)
+            weight *= 1.0 if introduced else 0.6 if content.bullets else 0.2
+        return content, _visual_value(weight, text)
+
+    def _list_merits(self, topic: Topic) -> dict[Sentence, float]:
+        sentences = self._filler.list_sentences(topic)
+        hopes = self._picker.hopes(topic)
+        if any(self._picker.is_said(sentence) for sentence in sentences[:2]):
+            return {}
+        return {sentence: hopes[sentence] for sentence in sentences if sentence in hopes}
+
+    def _upper_bound(self, topic: Topic) -> float:
+        text = _text_value(self._picker.hopes(topic).values())
+        return _visual_value(topic.anchor.weight, text) if topic.anchor else text
+
+    def _accept(self, content: Content) -> None:
+        self.chosen.append(content)
+        self._picker.mark_said(content.sentences)
+        topic = content.topic
+        self._counts.update((topic.part.role, topic.part, _chapter(topic)))
+        if topic.anchor:
+            self._counts.update((topic.anchor, (topic.part, topic.anchor.visuals[0].kind)))
+
+    def _appetite(self, topic: Topic, budget: int) -> float:
+        """Falls as the topic's role and section get their share of the talk."""
+        weight, share = _ROLES.get(topic.part.role, _OTHER_ROLE)
+        scale = max(1.0, budget / 12)
+        fullness = self._counts[topic.part.role] / (share * scale)
+        crowding = 0.15 * self._counts[topic.part] + 0.08 * self._counts[_chapter(topic)]
+        if topic.anchor:
+            crowding += 0.1 * self._counts[topic.part, topic.anchor.visuals[0].kind]
+        return weight / (1 + 0.4 * fullness**2) / (1 + crowding / scale)
+
+
+def _chapter(topic: Topic) -> object:
+    return topic.part.parents[0] if topic.part.parents else topic.part.section
+
+
+def _text_value(merits: Iterable[float]) -> float:
+    best = sorted(merits, reverse=True)
+    return sum(share * merit for share, merit in zip(_BULLET_SHARES, best, strict=False))
+
+
+def _visual_value(weight: float, text: float) -> float:
+    return 0.15 + 0.8 * weight + 0.5 * text
