@@ -1,0 +1,160 @@
+"""Shallow tests of English syntax on tagged tokens. In doubt they say no, so that no cut is made."""
+
+from texdeck.language.tags import BE, FINITE, NOUNS, SUBORDINATORS
+from texdeck.language.tokens import Pattern, Token, Tokens, word_set
+
+NEGATION = Pattern(
+    r"not|no|never|neither|nor|none|nothing|cannot|without|hardly|rarely|seldom|\w+n't"
+    r"|fails?|failed|unable|impossible|lacks?"
+)
+CONDITION = Pattern(
+    r"if|iff|unless|when|whenever|until|provided|assuming|assume|suppose|given|except|excluding"
+    r"|only|otherwise|as long as|subject to|at (?:least|most)|up to"
+)
+HEDGE = Pattern(
+    r"may|might|could|would|perhaps|possibly|probably|presumably|likely|unlikely|potentially"
+    r"|apparently|arguably|seems?|appears?|suggests?|believe|conjecture|hypothesi[sz]e|hypothesis"
+    r"|expect|suspect|speculate|hope|argue[sd]?|claim(?:s|ed)?|approximately|roughly|nearly|almost"
+    r"|mostly|often|usually|typically|sometimes|partly|partially|on average|in (?:theory|principle)"
+)
+COMPARISON = Pattern(r"than|compared?|versus|vs\.?|relative to|unlike|as opposed to|respectively")
+CONTRAST = Pattern(
+    r"but|although|though|albeit|however|yet|whereas|despite|at the (?:cost|expense)"
+)
+# Words that need something said before them.
+ANAPHOR = Pattern(
+    r"it|its|they|their|them|this|these|those|such(?! as| that)|he|she|his|her|former|latter"
+    r"|others?|another|same|so|ones|both|either|neither|there(?! is| are| exists?)|then|too"
+)
+
+_RELATIVES = word_set("WDT WP WP$")
+_SUBJECTS = NOUNS | word_set("PRP EX VBG")
+_SUBJECT_PRONOUNS = word_set("we they he she")
+_CLAUSE_PREPOSITIONS = word_set("as since after before than")
+_SUBJECT_OPENERS = _SUBJECTS | word_set("DT JJ JJR JJS PRP$ POS VBN RBS")
+_UNFINISHED_TAGS = word_set("CC DT IN MD POS PRP$ TO WDT WP WP$ WRB FW , : (")
+_UNFINISHED_WORDS = BE | word_set("has have had do does not such follows following also namely")
+_CORRELATIVES = (
+    (Pattern("not (?:only|just|merely)"), Pattern("but")),
+    (Pattern("either"), Pattern("or")),
+    (Pattern("neither"), Pattern("nor")),
+    (Pattern("between"), Pattern(r"and|\w+s")),
+    (Pattern("on (?:the )?one hand"), Pattern("on the other")),
+    (Pattern(r"\( (?:i|a|<num>) \)", "first ,"), Pattern(r"\( (?:ii|b) \)", "second")),
+)
+
+
+def is_clause(tokens: Tokens) -> bool:
+    """Whether they can stand as a statement: a subject, a main verb and no loose end."""
+    return main_verb(tokens) is not None and is_finished(tokens)
+
+
+def starts_with_subject(tokens: Tokens) -> bool:
+    """Whether a clause begins at once, with no introductory phrase or list item before it."""
+    verb = main_verb(tokens)
+    if verb is None or tokens[0].tag not in _SUBJECT_OPENERS:
+        return False
+    return not any(token.tag in (",", ":") for token in outside_brackets(tokens[:verb]))
+
+
+def main_verb(tokens: Tokens) -> int | None:
+    """The index of the first finite verb that has a subject and is in no subordinate clause."""
+    waiting = 0  # Subordinate clauses that have not had their verb.
+    has_subject = after_verb = False
+    for index, token in enumerate(tokens):
+        if token.depth:
+            has_subject = has_subject or token.tag == "NNP"
+        elif token.tag in FINITE:
+            if waiting:
+                waiting, after_verb = waiting - 1, True
+            elif has_subject and not (after_verb and _is_coordinated(tokens, index)):
+                return index
+        elif _opens_subordinate(tokens, index):
+            waiting += 1
+        elif token.tag == "," and waiting == 1 and tokens[0].text in SUBORDINATORS:
+            waiting = int(after_verb)  # "When training, we ..." has no verb to wait for.
+        elif token.tag in _SUBJECTS or token.text in ("this", "these", "both", "each"):
+            has_subject = True
+    return None
+
+
+def is_finished(tokens: Tokens) -> bool:
+    """Whether nothing in them still waits for words to come."""
+    last = tokens[-1]
+    if last.tag in _UNFINISHED_TAGS or last.text in _UNFINISHED_WORDS:
+        return False
+    for first, second in _CORRELATIVES:
+        spans = first.spans(tokens)
+        if spans and not second.occurs(tokens[spans[-1][1] :]):
+            return False
+    return _subordinates_have_verbs(outside_brackets(tokens))
+
+
+def has_subordinate(tokens: Tokens) -> bool:
+    return any(
+        not token.depth and _opens_subordinate(tokens, index) for index, token in enumerate(tokens)
+    )
+
+
+def has_verb(tokens: Tokens) -> bool:
+    return any(token.tag in FINITE and not token.depth for token in tokens)
+
+
+def has_quantity(tokens: Tokens) -> bool:
+    return any(token.tag == "CD" or token.text in ("<math>", "<display>") for token in tokens)
+
+
+def outside_brackets(tokens: Tokens) -> Tokens:
+    return tuple(token for token in tokens if not token.depth)
+
+
+def find_marks(tokens: Tokens, *texts: str) -> list[int]:
+    """Where these tokens stand outside all brackets."""
+    return [index for index, token in enumerate(tokens) if token.text in texts and not token.depth]
+
+
+def _opens_subordinate(tokens: Tokens, index: int) -> bool:
+    token = tokens[index]
+    if token.text in SUBORDINATORS or token.tag in _RELATIVES:
+        return True
+    if token.text == "that":
+        return token.tag != "DT"
+    if token.text in _CLAUSE_PREPOSITIONS:
+        return _preposition_takes_clause(tokens, index)
+    # A relative clause needs no pronoun: "the data we use".
+    bare = index > 0 and tokens[index - 1].tag in NOUNS and tokens[0].tag not in ("IN", "TO")
+    return bare and token.text in _SUBJECT_PRONOUNS
+
+
+def _preposition_takes_clause(tokens: Tokens, index: int) -> bool:
+    following = tokens[index + 1 : index + 2]
+    if following and following[0].text in _SUBJECT_PRONOUNS | {"it", "there"}:
+        return True
+    if index and tokens[index - 1].tag != "," and tokens[index].text != "since":
+        return False
+    end = next(iter(find_marks(tokens[index:], ",")), len(tokens))
+    return has_verb(tokens[index : index + end])
+
+
+def _is_coordinated(tokens: Tokens, index: int) -> bool:
+    before = [token for token in tokens[max(index - 3, 0) : index] if token.tag != "RB"]
+    return bool(before) and before[-1].tag == "CC"
+
+
+def _subordinates_have_verbs(tokens: Tokens) -> bool:
+    """ "We show that our model" has a main verb, but its that-clause has none yet."""
+    openers = [index for index, token in enumerate(tokens) if _needs_verb(token)]
+    if not openers:
+        return True
+    rest = tokens[openers[-1] + 1 :]
+    verbs = sum(token.tag in FINITE for token in rest)
+    if tokens[openers[-1]].text in ("when", "while", "how", "if", "what", "whether", "where"):
+        verbs += bool(rest) and rest[0].tag in ("VBG", "VBN", "TO", "JJ")
+    # "... that models which overfit" needs one verb for each of the two.
+    nested = len(openers) > 1 and not has_verb(tokens[openers[-2] : openers[-1]])
+    return verbs > nested
+
+
+def _needs_verb(token: Token) -> bool:
+    that = token.text == "that" and token.tag != "DT"
+    return that or token.text in SUBORDINATORS or token.tag in _RELATIVES
