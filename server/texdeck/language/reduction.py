@@ -10,6 +10,7 @@ from texdeck.language.classifier import Classifier
 from texdeck.language.cuts import safe_versions
 from texdeck.language.framing import drop_framing
 from texdeck.language.tags import tagged_tokens
+from texdeck.language.tidying import tidy as tidy
 from texdeck.language.tokens import Tokens, count_words, positions
 from texdeck.language.weights import Weights
 from texdeck.paper import Sentence, WordKind
