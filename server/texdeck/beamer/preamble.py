@@ -1,0 +1,178 @@
+"""The packages and definitions that some frames need, and no others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from texdeck.beamer import packages
+from texdeck.beamer.definitions import Entry, write_entry
+from texdeck.beamer.languages import character_lines, language_lines, unprintable
+from texdeck.beamer.locate import locate_spelling
+from texdeck.beamer.needs import Needs, label, package_label
+from texdeck.beamer.scan import split_list
+from texdeck.beamer.stand_ins import STAND_INS, last_resort
+from texdeck.beamer.target import Target
+from texdeck.beamer.text import INDENT
+from texdeck.beamer.title import title_lines
+from texdeck.paper import Problem, Source
+
+# A repair leaves this comment in a frame, with the label of a statement that failed.
+_WITHOUT = "% Typeset without: "
+_WITHOUT_LINE = re.compile(rf"^\s*{_WITHOUT}(.*\S)", re.MULTILINE)
+_ADJUSTED_IMAGE = re.compile(r"\\includegraphics\s*\[[^][]*\b(?:max |min |valign|frame|center)")
+_LOADS_FILE = re.compile(r"\\(?:\w*include\w+|\w*input\w*|\w*import|addplot|pgfimage|\w+read)\b")
+_LIBRARY_LOADERS = ("usetikzlibrary", "usepgfplotslibrary")
+
+
+class Statement(NamedTuple):
+    latex: str
+    label: str
+    source: Source | None = None  # Where the paper has it, if it does.
+
+
+def needed_lines(frames: Sequence[str], target: Target) -> list[str]:
+    """One statement each, in order. Any of them may be added to the end of a preamble."""
+    return [statement.latex for statement in needed_statements(frames, target)]
+
+
+def needed_statements(frames: Sequence[str], target: Target) -> list[Statement]:
+    needs = _needs(tuple(frames), target)
+    text = "\n".join(needs.texts)
+    first = [*_path_lines(needs, text, target), *language_lines(text, target.paper)]
+    stand_ins = [STAND_INS[name] for name in sorted(needs.stand_ins)]
+    last = [
+        *_picture_lines(needs, target),
+        *character_lines(needs.texts, target.paper),
+        *(last_resort(name, text) for name in needs.unknown),
+    ]
+    statements = [
+        *_labelled(first),
+        *_package_statements(needs, text),
+        *_labelled(stand_ins),
+        *_definition_statements(needs),
+        *_labelled(last),
+    ]
+    barred = barred_labels(frames)
+    return [item for item in dict.fromkeys(statements) if item.label not in barred]
+
+
+def preamble_problems(frames: Sequence[str], target: Target) -> list[Problem]:
+    """Warnings for what the frames use and the preamble could only stand in for."""
+    needs = _needs(tuple(frames), target)
+    paper = target.paper
+    problems = [
+        Problem(
+            locate_spelling(paper, character),
+            f"the slides' fonts have no {character} (U+{ord(character):04X}), so it prints as a box",
+        )
+        for character in unprintable(needs.texts, paper)
+    ]
+    # With packages loaded on a guess, the name is most likely defined after all.
+    for name in () if needs.guessed else needs.unknown:
+        message = f"found no definition of \\{name}; the deck's preamble has a placeholder for it"
+        problems.append(Problem(locate_spelling(paper, f"\\{name}", f"{{{name}}}"), message))
+    return problems
+
+
+def title_statements(frames: Sequence[str], target: Target) -> list[Statement]:
+    return list(_labelled(title_lines(target, barred_labels(frames))))
+
+
+def bar(statement: Statement, frames: Sequence[str]) -> list[str]:
+    """The frames, with a comment in the first that keeps the statement out of the preamble."""
+    if statement.label in barred_labels(frames):
+        return list(frames)
+    opening, _, rest = frames[0].partition("\n")
+    return [f"{opening}\n{INDENT}{_WITHOUT}{statement.label}\n{rest}", *frames[1:]]
+
+
+def barred_labels(frames: Sequence[str]) -> set[str]:
+    return {found for frame in frames for found in _WITHOUT_LINE.findall(frame)}
+
+
+@lru_cache(maxsize=2)
+def _needs(frames: tuple[str, ...], target: Target) -> Needs:
+    barred = barred_labels(frames)
+    shows_title = any("\\titlepage" in frame for frame in frames)
+    title = title_lines(target, barred) if shows_title else []
+    return Needs([*frames, *title], target.paper, barred)
+
+
+def _labelled(lines: Sequence[str]) -> Iterator[Statement]:
+    return (Statement(line, label(line)) for line in lines)
+
+
+def _package_statements(needs: Needs, text: str) -> Iterator[Statement]:
+    stock = needs.stock
+    chosen = set(needs.packages)
+    if _ADJUSTED_IMAGE.search(text):
+        chosen.add("adjustbox")
+    # A class loads its packages before the paper does.
+    order = [*(name for name in packages.LIKELY if name not in stock.packages), *stock.packages]
+    if "arydshln" in order:  # It patches the other table packages.
+        order.append(order.pop(order.index("arydshln")))
+    for name in filter(chosen.__contains__, order):
+        options = stock.options.get(name, "")
+        if name == "adjustbox" and _ADJUSTED_IMAGE.search(text):
+            options += ",export"
+        source = stock.packages[name].source if name in stock.packages else None
+        yield Statement(packages.write_package(name, options), package_label(name), source)
+
+
+def _definition_statements(needs: Needs) -> Iterator[Statement]:
+    defined: set[str] = set()
+    written: set[str] = set()
+    for entry in filter(needs.entries.__contains__, needs.stock.entries):
+        definition = entry.definition
+        if definition.latex in written:
+            continue
+        written.add(definition.latex)
+        existing = [name for name in entry.names if name in defined or needs.has(name)]
+        defined.update(entry.names)
+        if definition.command in _LIBRARY_LOADERS:
+            latex = _write_libraries(entry, needs)
+        else:
+            latex = write_entry(entry, existing)
+        if latex:
+            yield Statement(latex, label(definition.latex), definition.source)
+
+
+def _write_libraries(entry: Entry, needs: Needs) -> str:
+    listed = entry.definition.latex.partition("{")[2].rpartition("}")[0]
+    names = [
+        name
+        for name in split_list(re.sub(r"%.*", "", listed))
+        # Externalising runs TeX through the shell.
+        if "external" not in name and (needs.loads("pgfplots") or "pgfplots" not in name)
+    ]
+    return f"\\{entry.definition.command}{{{', '.join(names)}}}" if names else ""
+
+
+def _path_lines(needs: Needs, text: str, target: Target) -> Iterator[str]:
+    """Frames name files as the paper does; these lines lead TeX to them."""
+    paper = target.paper
+    prefix = target.path_to(paper.root.parent)
+    local = any(package.local for package in needs.stock.packages.values())
+    if prefix and (_LOADS_FILE.search(text) or local):
+        yield f"\\makeatletter\\def\\input@path{{{{{prefix}}}}}\\makeatother"
+    # The reader resolves the images of a frame, but not those of a picture that it inputs.
+    inputs_image = "\\input" in text and "\\includegraphics" in text
+    folders = [
+        prefix + folder
+        for definition in paper.preamble.definitions
+        if inputs_image and definition.command == "graphicspath"
+        for folder in re.findall(r"\{([^{}\\]*)\}", definition.latex)
+    ]
+    if prefix and re.search(r"\\\w*includegraphics|\{overpic\}", text):
+        folders.insert(0, prefix)
+    if folders:
+        yield "\\graphicspath{" + "".join(f"{{{folder}}}" for folder in folders) + "}"
+
+
+def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:
+    if needs.loads("tikz") and target.paper.language != "english":
+        yield r"\usetikzlibrary{babel}"  # Some languages give : ; ! and " other meanings.
+    prefix = target.path_to(target.paper.root.parent)
+    if needs.loads("pgfplots") and prefix:
+        yield f"\\pgfplotsset{{table/search path={{{{{prefix.rstrip('/')}}}}}}}"
