@@ -7,12 +7,12 @@ that difference lies next to the seam, so only a window on each side of it is re
 
 from typing import NamedTuple
 
-_SUMMARY_WORDS = 30
-_CONTEXT_WORDS = 60
+_SUMMARY_WORDS = 16
+_CONTEXT_WORDS = 70
 _OPENING_WORDS = 45
 # Windows are cut by bytes too. No token is shorter than a byte, so that a run of formulas or
 # a script without spaces cannot outgrow the model.
-_BYTES_PER_WORD = 10
+_BYTES_PER_WORD = 9
 
 
 class Seam(NamedTuple):

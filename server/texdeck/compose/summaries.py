@@ -17,27 +17,33 @@ _LONG_PARAGRAPH = 4
 def summarise_paragraphs(
     paragraphs: Sequence[Paragraph], models: "Models"
 ) -> list[tuple[str, ...]]:
-    """The sentences of each paragraph's summary.
+    """The sentences of each paragraph's summary."""
+    texts = [tuple(sentence.prose for sentence in each.sentences) for each in paragraphs]
+    return summarise_texts(texts, models)
 
-    A paragraph of one sentence is its own summary. One that the summariser cannot read at once
-    is read in pieces, and its summary is theirs in turn.
+
+def summarise_texts(texts: Sequence[tuple[str, ...]], models: "Models") -> list[tuple[str, ...]]:
+    """From the sentences of each text to those of its summary.
+
+    A text of one sentence is its own summary. One that the summariser cannot read at once is read
+    in pieces, and its summary is theirs in turn.
     """
     pieces = {
-        paragraph: split_to_fit([sentence.prose for sentence in paragraph.sentences], models)
-        for paragraph in paragraphs
-        if len(paragraph.sentences) > 1 and paragraph.prose.strip()
+        text: _split_to_fit([sentence for sentence in text if sentence], models)
+        for text in texts
+        if len(text) > 1 and any(text)
     }
-    texts = [piece for own in pieces.values() for piece in own]
-    lengths = [_summary_sentences(paragraph) for paragraph, own in pieces.items() for _ in own]
-    results = iter(models.summarise(texts, lengths) if texts else ())
+    parts = [piece for own in pieces.values() for piece in own]
+    lengths = [1 + (len(text) >= _LONG_PARAGRAPH) for text, own in pieces.items() for _ in own]
+    results = iter(models.summarise(parts, lengths))
     summaries = {
-        paragraph: tuple(sentence for part in islice(results, len(own)) for sentence in part)
-        for paragraph, own in pieces.items()
+        text: tuple(sentence for part in islice(results, len(own)) for sentence in part)
+        for text, own in pieces.items()
     }
-    return [summaries.get(paragraph) or (paragraph.sentences[0].prose,) for paragraph in paragraphs]
+    return [summaries.get(text) or text[:1] for text in texts]
 
 
-def split_to_fit(parts: Sequence[str], models: "Models") -> list[str]:
+def _split_to_fit(parts: Sequence[str], models: "Models") -> list[str]:
     """The parts joined into texts that a model can read, halving as often as that takes."""
     text = " ".join(parts)
     if models.count_tokens([text])[0] <= TEXT_TOKENS:
@@ -46,8 +52,4 @@ def split_to_fit(parts: Sequence[str], models: "Models") -> list[str]:
         words = text.split()
         parts = words if len(words) > 1 else (text[: len(text) // 2], text[len(text) // 2 :])
     middle = len(parts) // 2
-    return split_to_fit(parts[:middle], models) + split_to_fit(parts[middle:], models)
-
-
-def _summary_sentences(paragraph: Paragraph) -> int:
-    return 2 if len(paragraph.sentences) >= _LONG_PARAGRAPH else 1
+    return _split_to_fit(parts[:middle], models) + _split_to_fit(parts[middle:], models)

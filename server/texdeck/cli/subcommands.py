@@ -1,0 +1,58 @@
+"""Runs a subcommand of `train` or `eval`, whose module needs the extra of the same name.
+
+Each module has `add_arguments(parser)` and `run(arguments) -> int`, and finds a monitor in
+`arguments.monitor`.
+"""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Mapping
+
+from texdeck.errors import TexdeckError
+from texdeck.monitor import Monitor
+from texdeck.paper import Problem
+
+Commands = Mapping[str, tuple[str, str]]  # By name: the module, and a line of help.
+
+_EXTRA_OF_MODULE = {
+    **dict.fromkeys(("accelerate", "peft", "sklearn", "torch", "transformers"), "train"),
+    **dict.fromkeys(("matplotlib", "rouge_score", "scipy"), "eval"),
+}
+
+
+class _LogMonitor(Monitor):
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        if done % 20 == 0:
+            print(stage, done, total, file=sys.stderr, flush=True)
+
+    def warn(self, problem: Problem) -> None:
+        print(problem, file=sys.stderr)
+
+
+def add_arguments(parser: argparse.ArgumentParser, commands: Commands) -> None:
+    # A module adds its own flags only once it is chosen, since importing it may take seconds.
+    lines = "\n".join(f"  {name:18}{summary}" for name, (_, summary) in commands.items())
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = f"subcommands:\n{lines}"
+    parser.add_argument("subcommand", choices=commands, metavar="SUBCOMMAND", help="see below")
+    parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="...", help="see its --help")
+
+
+def run(arguments: argparse.Namespace, commands: Commands, family: str) -> int:
+    name = f"texdeck {family} {arguments.subcommand}"
+    module_name, summary = commands[arguments.subcommand]
+    try:
+        module = importlib.import_module(f"texdeck.{module_name}")
+        parser = argparse.ArgumentParser(prog=name, description=summary)
+        module.add_arguments(parser)
+        parser.set_defaults(monitor=_LogMonitor())
+        return int(module.run(parser.parse_args(arguments.rest)))
+    except ModuleNotFoundError as error:
+        package = (error.name or "").partition(".")[0]
+        if package not in _EXTRA_OF_MODULE:
+            raise
+        raise TexdeckError(
+            f"`{name}` needs {package}; in texdeck's source folder, run:"
+            f' pip install ".[{_EXTRA_OF_MODULE[package]}]"'
+        ) from error
