@@ -1,0 +1,198 @@
+"""Displayed formulas, without numbers or closing punctuation, cut at their top-level rows."""
+
+import re
+from collections.abc import Sequence
+
+from texdeck.paper import Sentence
+from texdeck.visuals.boxes import Box
+from texdeck.visuals.glyphs import OPERATORS, RELATIONS, SPACES, command_table
+from texdeck.visuals.measure import GRIDS, grid_box
+from texdeck.visuals.nodes import (
+    Cursor,
+    Kind,
+    Node,
+    Nodes,
+    one_line,
+    parse,
+    rewrapped,
+    source,
+    split,
+    trimmed,
+    walk,
+    without,
+)
+from texdeck.visuals.page import NORMAL, Room
+from texdeck.visuals.shape import Placed, environment, guard_keys, indented, lines, single
+
+# The arguments that stand before the rows.
+DISPLAYS = {
+    **dict.fromkeys(("displaymath", "equation", "align", "flalign", "gather", "multline"), ""),
+    **dict.fromkeys(("eqnarray", "subequations", "linenomath"), ""),
+    **dict.fromkeys(("dmath", "mathpar"), "o"),
+    **dict.fromkeys(("alignat", "xalignat"), "m"),
+    **dict.fromkeys(("empheq", "IEEEeqnarray"), "om"),
+}
+_INNER = {"aligned": "o", "split": "", "gathered": "o", "multlined": "oo", "alignedat": "om"}
+_NUMBERING = command_table(
+    ("", "nonumber notag qedhere qed IEEEnonumber IEEEyesnumber allowdisplaybreaks"),
+    ("", "IEEEyessubnumber numberthis"),
+    ("o", "displaybreak"),
+    ("m", "label tag noalign vspace"),
+)
+_ONLY_IN_DISPLAYS = re.compile(r"\\(?:(?:short)?intertext|(shoveleft|shoveright))(?![A-Za-z])")
+_MARGINS = 30  # The skips around a display, and the empty line that TeX puts before it.
+_GUARD_FROM = 0.85  # Nearer than this to the edge, an estimate is not trusted.
+_MOST_ROWS = 8
+
+
+class Formula:
+    def __init__(self, nodes: Nodes) -> None:
+        text = _ONLY_IN_DISPLAYS.sub(
+            lambda match: "" if match[1] else r"\text", without(nodes, _NUMBERING)
+        )
+        self._tight = "\\begin{alignat" in text or "\\begin{alignedat" in text
+        self._rows = _rows(parse(text))
+        self._trusted = all(
+            node.name in (*GRIDS, *DISPLAYS) and node.name != "tikzcd"
+            for row in self._rows
+            for node in walk(row)
+            if node.kind is Kind.ENVIRONMENT
+        )
+        self._boxes: dict[tuple[int, int], Box] = {}
+
+    def place(self, room: Room) -> Placed | None:
+        too_long = len(self._rows) > _MOST_ROWS and not room.is_backup
+        return None if too_long else self._place(0, len(self._rows), room)
+
+    def cut(self, room: Room, context: Sequence[Sentence]) -> Placed | None:
+        ends = [end for end in self._ends(0) if end <= _MOST_ROWS]
+        placings = (self._place(0, end, room) for end in reversed(ends))
+        return next((placed for placed in placings if placed and placed.comfort > 0.8), None)
+
+    def split(self, room: Room) -> list[Placed]:
+        frames, start = [], 0
+        while start < len(self._rows):
+            ends = [end for end in self._ends(start) if end - start <= 2 * _MOST_ROWS]
+            fitting = ((end, self._place(start, end, room)) for end in reversed(ends))
+            start, placed = next(((end, placed) for end, placed in fitting if placed), (0, None))
+            if placed is None:
+                return []
+            frames.append(placed)
+        return frames
+
+    def in_text(self, room: Room) -> Placed | None:
+        """Set inside a statement, which answers for the height."""
+        box = self._box(0, len(self._rows))
+        scale = min(1, room.width / max(box.width * NORMAL.em, 1))
+        if not self._rows or scale * NORMAL.points < room.smallest:
+            return None
+        plain = self._trusted and box.width * NORMAL.em < _GUARD_FROM * room.width
+        latex = self._write(self._rows, "" if plain else r"max width=\linewidth")
+        return single(latex, box.width * NORMAL.em * scale, box.total * NORMAL.em * scale, scale)
+
+    def _place(self, start: int, end: int, room: Room) -> Placed | None:
+        box, free = self._box(start, end), room.height - _MARGINS
+        if not box.width:
+            return None
+        width, height = box.width * NORMAL.em, box.total * NORMAL.em
+        spare = min(room.width / width, free / height)
+        scale = min(1, spare)
+        if scale * NORMAL.points < room.smallest * 1.04:
+            return None
+        plain = self._trusted and spare * _GUARD_FROM > 1
+        rows = [*self._rows[start : end - 1], _without_closing_mark(self._rows[end - 1])]
+        latex = self._write(rows, "" if plain else guard_keys(room, free))
+        shown = (end - start) / len(self._rows)
+        return single(latex, width * scale, height * scale + _MARGINS, scale, shown)
+
+    def _box(self, start: int, end: int) -> Box:
+        if (start, end) not in self._boxes:
+            row_end = Node(Kind.COMMAND, "\\\\", "\\\\")
+            nodes = [node for row in self._rows[start:end] for node in (*row, row_end, *parse(" "))]
+            self._boxes[start, end] = grid_box(nodes, "alignedat" if self._tight else "aligned")
+        return self._boxes[start, end]
+
+    def _ends(self, start: int) -> list[int]:
+        """Where the rows from `start` can stop without leaving half an expression."""
+        count = len(self._rows)
+        inner = range(start + 1, min(count, start + 2 * _MOST_ROWS + 1))
+        return [*(i for i in inner if _starts_anew(self._rows[i - 1], self._rows[i])), count]
+
+    def _write(self, rows: Sequence[Nodes], guard: str) -> str:
+        tabs = max(len(split(row, "&")) for row in rows) - 1
+        # A bracket at the start of a row would be read as the gap above it.
+        texts = [("{}" if row[0].name == "[" else "") + one_line(row) for row in rows]
+        body = " \\\\\n".join(texts)
+        outer, inner, pairs = "gather*", "gathered", ""
+        if tabs and self._tight:
+            outer, inner, pairs = "alignat*", "alignedat", f"{{{tabs // 2 + 1}}}"
+        elif tabs:
+            outer, inner = "align*", "aligned"
+        simple = len(rows) == 1 and not tabs
+        if guard:
+            content = body if simple else environment(inner, body, pairs)
+            body = lines(f"\\adjustbox{{{guard}}}{{$\\displaystyle", indented(content), "$}")
+        elif not simple:
+            return environment(outer, body, pairs)
+        return lines("\\[", indented(body), "\\]")
+
+
+def _rows(nodes: Nodes) -> list[list[Node]]:
+    content = trimmed(nodes)
+    solid = [
+        node for node in content if node.kind is not Kind.SPACE and node.name not in (".", ",")
+    ]
+    wrappers = DISPLAYS | _INNER if len(solid) == 1 else DISPLAYS
+    if solid and all(node.kind is Kind.ENVIRONMENT and node.name in wrappers for node in solid):
+        return [row for node in solid for row in _environment_rows(node, wrappers[node.name])]
+    rows: list[list[Node]] = [[]]
+    cursor = Cursor(content)
+    for node in cursor:
+        if node.name in ("\\\\", "\\and"):
+            cursor.row_gap()
+            rows.append([])
+        else:
+            rows[-1].append(node)
+    return [trimmed(row) for row in rows if any(n.name not in (" ", "&") for n in row)]
+
+
+def _environment_rows(node: Node, signature: str) -> list[list[Node]]:
+    cursor = Cursor(node.children)
+    cursor.arguments(signature)
+    rows = _rows(list(cursor))
+    if not node.name.endswith("eqnarray"):
+        return rows
+    cells = (split(row, "&") for row in rows)  # Three columns become the two of an alignment.
+    return [parse(f"{source(left)}&{' '.join(map(source, rest))}") for left, *rest in cells]
+
+
+def _starts_anew(before: Nodes, row: Nodes) -> bool:
+    last, first = _significant(before)[-1:], _significant(row)[:1]
+    if not last or not first or last[0] in OPERATORS or last[0] in RELATIONS:
+        return False
+    depth = sum((name in "([") - (name in ")]") for name in _significant(before))
+    return depth <= 0 and first[0] not in OPERATORS and first[0] not in ("\\left", "\\text")
+
+
+def _significant(row: Nodes) -> list[str]:
+    return [node.name for node in row if node.name not in ("", " ", "&", *SPACES)]
+
+
+def _without_closing_mark(row: Nodes) -> Nodes:
+    nodes = list(row)
+    while len(nodes) > 1:
+        last = nodes[-1]
+        mark = last.name in (".", ",", ";") and not re.search(
+            r"\\(?:right|[bB]igg?r?)\s*$|\.$", source(nodes[-3:-1])
+        )
+        if mark or last.name in (" ", "~", "\\ ", *SPACES):
+            nodes.pop()
+        elif nodes[-2].name in ("\\text", "\\mbox", "\\textrm") and last.kind is Kind.GROUP:
+            words = re.sub(r"(?<![.\\])[.,;] *$", "", source(last.children))
+            return [*nodes[:-2], *parse(f"{nodes[-2].latex}{{{words}}}" if words.strip() else "")]
+        elif last.name in ("cases", "dcases", *_INNER):
+            inner = source(_without_closing_mark(last.children))
+            return [*nodes[:-1], *parse(rewrapped(last, f"{inner} "))]
+        else:
+            break
+    return nodes

@@ -1,0 +1,50 @@
+"""Tells what a visual is made of. A figure may hold a listing, and a table may be an image."""
+
+from functools import cached_property
+
+from texdeck.paper import Paper, Visual, VisualKind
+from texdeck.visuals.captions import names_places
+from texdeck.visuals.code import Algorithm, Listing, is_pseudocode
+from texdeck.visuals.figures import Figure
+from texdeck.visuals.formulas import DISPLAYS, Formula
+from texdeck.visuals.nodes import Kind, parse, walk
+from texdeck.visuals.page import has_two_columns, printed_measure
+from texdeck.visuals.passages import Passage, heading_boxes
+from texdeck.visuals.pieces import Splitter
+from texdeck.visuals.shape import Shape
+from texdeck.visuals.table_cuts import method_name
+from texdeck.visuals.tables import Table
+
+
+class Shapes:
+    def __init__(self, paper: Paper) -> None:
+        self._paper = paper
+        self._two_columns = has_two_columns(paper)
+        self._splitter = Splitter(paper)
+
+    def read(self, visual: Visual) -> Shape | None:
+        """None if no frame can show it."""
+        nodes = parse(visual.latex)
+        if visual.kind is VisualKind.FORMULA:
+            return Formula(nodes)
+        if visual.kind is VisualKind.THEOREM:
+            return Passage(nodes, heading_boxes(visual.name, visual.title))
+        code = [node for node in walk(nodes) if node.kind is Kind.RAW and node.name != "verb"]
+        if visual.kind is VisualKind.LISTING or code:
+            return Listing(code[0].latex if code else visual.latex) if len(code) < 2 else None
+        if is_pseudocode(nodes):
+            return Algorithm(nodes)
+        contents = self._splitter.split(visual, printed_measure(visual, self._two_columns))
+        pieces = [piece for row in contents.rows for group in row for piece in group.pieces]
+        if len(pieces) == 1 and pieces[0].table:
+            return Table(pieces[0].table, contents.prelude, contents.note, self._method_name)
+        if pieces:
+            return Figure(contents, names_places(visual))
+        solid = [node for node in nodes if node.kind not in (Kind.SPACE, Kind.COMMAND)]
+        if solid and all(node.kind is Kind.ENVIRONMENT and node.name in DISPLAYS for node in solid):
+            return Formula(solid)
+        return Passage(nodes)
+
+    @cached_property
+    def _method_name(self) -> str:
+        return method_name(self._paper)
