@@ -16,6 +16,7 @@ INDEX = Path(__file__).parents[1] / "server/texdeck/beamer/package_index.tsv"
 HEADER = "# Made by tools/index_packages.py: package, what it loads, commands, inner commands.\n"
 BASE = "beamer"
 BASE_PREAMBLE = r"\documentclass{beamer}\usepackage[T1]{fontenc}\usepackage{lmodern}"
+EMPTY_BODY = r"\begin{document}\end{document}"
 KERNEL_FILES = ("latex.ltx", "fontmath.ltx", "expl3-code.tex")
 TEX_SUFFIXES = {".sty", ".cls", ".clo", ".tex", ".def", ".cfg", ".ltx"}
 
@@ -38,8 +39,11 @@ def main(names: list[str]) -> None:
     names = names or [name for name in rows if name != BASE]
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        rows[BASE] = base = _measure_base(folder)
-        measured = {name: row for name in names if (row := _measure(name, base, folder))}
+        base, base_files = _measure_base(folder)
+        measured = {
+            name: row for name in names if (row := _measure(name, base, base_files, folder))
+        }
+    rows[BASE] = base
     rows |= measured
     for name, row in measured.items():
         row.loads &= rows.keys() - {name}
@@ -51,24 +55,26 @@ def main(names: list[str]) -> None:
     INDEX.write_text(HEADER + "".join(lines), encoding="utf-8")
 
 
-def _measure_base(folder: Path) -> Row:
+def _measure_base(folder: Path) -> tuple[Row, set[Path]]:
     """Also dumps Beamer as a format, which makes each later run several times faster."""
     _run(folder, "base", BASE_PREAMBLE + r"\dump", "-ini", "&pdflatex")
     located = subprocess.run(["kpsewhich", *KERNEL_FILES], capture_output=True, text=True)
-    files = _files_read(folder / "base.fls") | set(map(Path, located.stdout.split()))
-    return Row(_packages(files), _defined(folder, "", _text(files)), set())
+    _run(folder, "probe", EMPTY_BODY, "-fmt=base")
+    files = _files_read(folder / "base.fls") | _files_read(folder / "probe.fls")
+    files |= set(map(Path, located.stdout.split()))
+    return Row(_packages(files), _defined(folder, "", _text(files)), set()), files
 
 
-def _measure(name: str, base: Row, folder: Path) -> Row | None:
+def _measure(name: str, base: Row, base_files: set[Path], folder: Path) -> Row | None:
     load = f"\\usepackage{{{name}}}"
-    output = _run(folder, "probe", load + r"\begin{document}\end{document}", "-fmt=base")
+    output = _run(folder, "probe", load + EMPTY_BODY, "-fmt=base")
     if error := re.search(r"^! .*", output, re.MULTILINE):
         print(f"{name} does not load under Beamer: {error[0]}", file=sys.stderr)
         return None
-    files = _files_read(folder / "probe.fls")
-    files = {file for file in files if not re.match(r"translator|l3backend|supp-pdf", file.name)}
+    files = _files_read(folder / "probe.fls") - base_files
     text = _text(files)
     commands = _defined(folder, load, text) - base.commands
+    commands -= {f"end{name}" for name in commands}
     inner = {word for word in DEFINED.findall(text) if not word.startswith(("end", "if"))}
     return Row(_packages(files) - base.loads, commands, inner - commands - base.commands)
 
@@ -81,8 +87,7 @@ def _defined(folder: Path, preamble: str, text: str) -> set[str]:
         r"\def\ask@#1{\ifcsname#1\endcsname\expandafter\ifx\csname#1\endcsname\relax"
         r"\else\typeout{defined #1}\fi\fi}" + f"\n{questions}\\end{{document}}"
     )
-    found = set(re.findall(r"^defined (\w+)$", _run(folder, "probe", source, "-fmt=base"), re.M))
-    return {word for word in found if not (word.startswith("end") and word[3:] in found)}
+    return set(re.findall(r"^defined (\w+)$", _run(folder, "probe", source, "-fmt=base"), re.M))
 
 
 def _run(folder: Path, job: str, source: str, *options: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from texdeck.beamer import packages
+from texdeck.beamer import installed, packages
 from texdeck.beamer.definitions import Entry
 from texdeck.beamer.scan import has_internals, live_text, scan
 from texdeck.beamer.stand_ins import STAND_INS
@@ -30,7 +30,7 @@ class Needs:
         self.stock = stock_of(paper)
         self.packages: set[str] = set()
         self.entries: set[Entry] = set()
-        self.stand_ins: set[str] = set()
+        self.stand_ins: dict[str, str] = {}
         self.texts: list[str] = []  # The frames, their pictures and every statement taken.
         self.keys: set[str] = set()
         self._folder = paper.root.parent
@@ -42,10 +42,11 @@ class Needs:
         self._queue = list(texts)
         self._open: list[str] = []  # Names that nothing of the paper's own supplies.
         self._close()
-        self.unknown = [name for name in self._open if self._is_unknown(name)]
-        self.guessed = list(self.stock.unknown_packages()) if self.unknown else []
-        self.guessed = [package for package in self.guessed if self._load(package)]
-        self._close()
+        self.unknown: list[str] = []  # They get a placeholder, in case nothing defines them.
+        self.undefined: list[str] = []  # Those of them that no chosen package is likely to define.
+        while names := [n for n in self._open if self._is_unknown(n) and n not in self.unknown]:
+            self._search_installation(names)
+            self._close()
 
     def has(self, name: str) -> bool:
         """Whether Beamer or a chosen package defines the name."""
@@ -53,6 +54,10 @@ class Needs:
 
     def loads(self, package: str) -> bool:
         return package in self._loaded
+
+    @property
+    def has_local_package(self) -> bool:
+        return any(item.local for name, item in self.stock.packages.items() if self.loads(name))
 
     def _close(self) -> None:
         while self._queue:
@@ -96,14 +101,14 @@ class Needs:
         if own and own[0].definition.command.startswith("new"):
             supplier = None
         loaded = supplier is not None and self._load(supplier)
-        return any([self._take(entry) for entry in own]) or loaded or built_in
+        return self._take_all(own) or loaded or built_in
 
     def _take_substitute(self, name: str) -> bool:
         """Finds what the paper's class, or a package that is left out, must have supplied."""
         if self.has(name) or self._is_inner(name):
             return True
         if name in STAND_INS and label(STAND_INS[name]) not in self._barred:
-            self.stand_ins.add(name)
+            self.stand_ins[name] = STAND_INS[name]
             self._queue.append(STAND_INS[name])
             return True
         entries = self.stock.by_name.get(name, [])
@@ -111,7 +116,26 @@ class Needs:
             suppliers = (item for item in packages.LIKELY if packages.supplies(item, name))
             if any(map(self._load, suppliers)):
                 return True
-        return any([self._take(entry) for entry in entries])
+        return self._take_all(entries)
+
+    def _search_installation(self, names: Iterable[str]) -> None:
+        """Reads the class and the packages that our tables lack, to see which has each name."""
+        strangers = {f"{package}.sty": package for package in self.stock.unknown_packages()}
+        sources = installed.read_sources([*strangers, *self.stock.page_files])
+        for name in names:
+            holders = [file for file in sources if installed.mentions(sources[file], name)]
+            own = [file for file in holders if file in strangers]
+            found = (installed.find_definition(sources[file], name) for file in holders)
+            latex = next(filter(None, found), None)
+            if latex and not own and label(latex) not in self._barred:
+                self._open.remove(name)
+                self.stand_ins[name] = latex
+                self._queue.append(latex)
+                continue
+            self.unknown.append(name)
+            # What no file shows may come from deeper in any of them.
+            if not sum(self._load(strangers[file]) for file in (own if holders else strangers)):
+                self.undefined.append(name)
 
     def _is_implied(self, entry: Entry) -> bool:
         """Whether frames depend on a statement that defines none of their commands."""
@@ -150,6 +174,9 @@ class Needs:
         plain = name.isalpha() and not name.startswith(("end", "if", "pgf", "tikz"))
         is_counter = name.startswith("the") and name[3:] in self.keys
         return plain and not is_counter and name not in self._variables and not self._is_inner(name)
+
+    def _take_all(self, entries: Iterable[Entry]) -> bool:
+        return sum(map(self._take, entries)) > 0
 
     def _take(self, entry: Entry) -> bool:
         if label(entry.definition.latex) in self._barred:

@@ -75,7 +75,7 @@ _ADDITIONS = {
     "esvect": "vv",
     "bbding": "Checkmark CheckmarkBold XSolid XSolidBold XSolidBrush FiveStar HandRight Envelope",
 }
-_REQUIRED_OPTIONS = {"ulem": "normalem"}
+_REQUIRED_OPTIONS = {"ulem": "normalem", "SIunits": "amssymb"}
 _DEFAULT_OPTIONS = {"mhchem": "version=4", "xy": "all", "algorithm2e": "ruled"}
 _PAGE_OPTIONS = _names("""
     draft demo chapter section part algochapter algosection algopart pdftex dvips dvipdfm dvipdfmx

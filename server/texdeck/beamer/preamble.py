@@ -10,8 +10,9 @@ from texdeck.beamer.definitions import Entry, write_entry
 from texdeck.beamer.languages import character_lines, language_lines, unprintable
 from texdeck.beamer.locate import locate_spelling
 from texdeck.beamer.needs import Needs, label, package_label
+from texdeck.beamer.paths import path_lines
 from texdeck.beamer.scan import split_list
-from texdeck.beamer.stand_ins import STAND_INS, last_resort
+from texdeck.beamer.stand_ins import last_resort
 from texdeck.beamer.target import Target
 from texdeck.beamer.text import INDENT
 from texdeck.beamer.title import title_lines
@@ -21,7 +22,6 @@ from texdeck.paper import Problem, Source
 _WITHOUT = "% Typeset without: "
 _WITHOUT_LINE = re.compile(rf"^\s*{_WITHOUT}(.*\S)", re.MULTILINE)
 _ADJUSTED_IMAGE = re.compile(r"\\includegraphics\s*\[[^][]*\b(?:max |min |valign|frame|center)")
-_LOADS_FILE = re.compile(r"\\(?:\w*include\w+|\w*input\w*|\w*import|addplot|pgfimage|\w+read)\b")
 _LIBRARY_LOADERS = ("usetikzlibrary", "usepgfplotslibrary")
 
 
@@ -39,8 +39,8 @@ def needed_lines(frames: Sequence[str], target: Target) -> list[str]:
 def needed_statements(frames: Sequence[str], target: Target) -> list[Statement]:
     needs = _needs(tuple(frames), target)
     text = "\n".join(needs.texts)
-    first = [*_path_lines(needs, text, target), *language_lines(text, target.paper)]
-    stand_ins = [STAND_INS[name] for name in sorted(needs.stand_ins)]
+    first = [*path_lines(text, target, needs.has_local_package), *language_lines(text, target.paper)]
+    stand_ins = [needs.stand_ins[name] for name in sorted(needs.stand_ins)]
     last = [
         *_picture_lines(needs, target),
         *character_lines(needs.texts, target.paper),
@@ -64,12 +64,11 @@ def preamble_problems(frames: Sequence[str], target: Target) -> list[Problem]:
     problems = [
         Problem(
             locate_spelling(paper, character),
-            f"the slides' fonts have no {character} (U+{ord(character):04X}), so it prints as a box",
+            f"the deck's fonts lack {character} (U+{ord(character):04X}), so it prints as a box",
         )
         for character in unprintable(needs.texts, paper)
     ]
-    # With packages loaded on a guess, the name is most likely defined after all.
-    for name in () if needs.guessed else needs.unknown:
+    for name in needs.undefined:
         message = f"found no definition of \\{name}; the deck's preamble has a placeholder for it"
         problems.append(Problem(locate_spelling(paper, f"\\{name}", f"{{{name}}}"), message))
     return problems
@@ -149,30 +148,9 @@ def _write_libraries(entry: Entry, needs: Needs) -> str:
     return f"\\{entry.definition.command}{{{', '.join(names)}}}" if names else ""
 
 
-def _path_lines(needs: Needs, text: str, target: Target) -> Iterator[str]:
-    """Frames name files as the paper does; these lines lead TeX to them."""
-    paper = target.paper
-    prefix = target.path_to(paper.root.parent)
-    local = any(package.local for package in needs.stock.packages.values())
-    if prefix and (_LOADS_FILE.search(text) or local):
-        yield f"\\makeatletter\\def\\input@path{{{{{prefix}}}}}\\makeatother"
-    # The reader resolves the images of a frame, but not those of a picture that it inputs.
-    inputs_image = "\\input" in text and "\\includegraphics" in text
-    folders = [
-        prefix + folder
-        for definition in paper.preamble.definitions
-        if inputs_image and definition.command == "graphicspath"
-        for folder in re.findall(r"\{([^{}\\]*)\}", definition.latex)
-    ]
-    if prefix and re.search(r"\\\w*includegraphics|\{overpic\}", text):
-        folders.insert(0, prefix)
-    if folders:
-        yield "\\graphicspath{" + "".join(f"{{{folder}}}" for folder in folders) + "}"
-
-
 def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:
     if needs.loads("tikz") and target.paper.language != "english":
         yield r"\usetikzlibrary{babel}"  # Some languages give : ; ! and " other meanings.
-    prefix = target.path_to(target.paper.root.parent)
+    prefix = target.paper_prefix
     if needs.loads("pgfplots") and prefix:
         yield f"\\pgfplotsset{{table/search path={{{{{prefix.rstrip('/')}}}}}}}"

@@ -114,7 +114,11 @@ STAND_INS = {
         for name, (before, after) in _ENVIRONMENTS.items()
     },
     f"{COLUMN}d": r"\newcolumntype{d}{D{.}{.}{-1}}",
-    # texdeck's own: a line at the foot of a frame, which takes no room from the body.
+    "slidecaption": (
+        "\\newcommand{\\slidecaption}[1]{%\n"
+        "  \\par\\smallskip{\\centering\\footnotesize\\textcolor{fg!65!bg}{#1}\\par}}"
+    ),
+    # A line at the foot of a frame, which takes no room from the body.
     "slideglossary": (
         "\\newcommand{\\slideglossary}[2][2mm]{\\AddToHookNext{shipout/foreground}{%\n"
         "  \\put(9mm, \\dimexpr #1 - \\paperheight){\\parbox[b]{0.82\\paperwidth}{%\n"

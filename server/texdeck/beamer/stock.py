@@ -29,6 +29,9 @@ class Stock:
         self._library_names: dict[str, set[str]] = {}
         self._add_entries(paper)
         self._add_packages(paper)
+        # The class and the packages that a deck cannot load. Single definitions of theirs may do.
+        left_out = (item.name for item in paper.preamble.packages if item.name not in self.packages)
+        self.page_files = [f"{paper.preamble.document_class}.cls", *map("{}.sty".format, left_out)]
 
     def supplier(self, name: str) -> str | None:
         """The package to load for a name, if one of the paper's gave it."""

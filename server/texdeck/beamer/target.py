@@ -14,7 +14,15 @@ class Target:
     options: Options
     output: Path  # The deck's file, absolute.
 
-    def path_to(self, folder: Path) -> str:
+    @property
+    def paper_prefix(self) -> str:
+        return self._path_to(self.paper.root.parent)
+
+    @property
+    def template_prefix(self) -> str:
+        return self._path_to(Path(self.options.template).parent) if self.options.template else ""
+
+    def _path_to(self, folder: Path) -> str:
         """The prefix that leads from the deck to a folder: empty, or ending in a slash."""
         there, here = folder.resolve(), self.output.parent.resolve()
         if there == here:

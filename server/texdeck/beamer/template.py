@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import StrictUndefined, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from texdeck.beamer.paths import write_input_path
 from texdeck.beamer.target import Target
 from texdeck.errors import UsageError
 
@@ -32,10 +33,10 @@ def render_template(parts: Mapping[str, str], target: Target) -> str:
         "language": target.paper.language,
     }
     text, used = _render(path, values)
-    before = [] if _CLASS.search(text) else [parts["documentclass"]]
-    if prefix := target.path_to(path.parent):
-        # A university's theme and logos lie beside its template.
-        before.append(f"\\makeatletter\\def\\input@path{{{{{prefix}}}}}\\makeatother")
+    # A university's theme and logos lie beside its template.
+    before = [write_input_path([target.template_prefix])] if target.template_prefix else []
+    if not _CLASS.search(text):
+        before.append(parts["documentclass"])
     after = [parts[name] for name in ("preamble", "titles") if name not in used]
     return "\n\n".join(filter(None, [*before, text.strip(), *after]))
 

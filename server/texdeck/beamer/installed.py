@@ -1,0 +1,69 @@
+"""Looks into the user's TeX installation for names that no table of ours knows."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from texdeck.beamer.scan import group_end, has_internals, live_text
+
+_SECONDS = 10
+_FILE_NAME = re.compile(r"\w[\w.+-]*")
+_LOADED = re.compile(r"\\(?:LoadClass\w*|input)\s*(?:\[[^][]*\]\s*)?\{([\w.-]+)\}")
+_DEFINER = (
+    r"\\(?:g?def|(?:new|provide)command\*?|DeclareRobustCommand\*?|DeclareMathOperator\*?)"
+    r"\s*\{?\s*\\%s(?![A-Za-z@])\s*\}?\s*(?:\[[^][]*\]\s*|#\d\s*)*(?=\{)"
+)
+
+
+@lru_cache(maxsize=32)
+def find_files(names: tuple[str, ...]) -> dict[str, Path]:
+    """Those of the files that are installed: none without TeX."""
+    program = shutil.which("kpsewhich")
+    plain = [name for name in names if _FILE_NAME.fullmatch(name)]
+    if program is None or not plain:
+        return {}
+    try:
+        # It searches the working folder too, so it runs in its own.
+        result = subprocess.run(
+            [program, *plain], cwd=Path(program).parent, capture_output=True, timeout=_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return {}
+    paths = map(Path, result.stdout.decode(errors="replace").splitlines())
+    return {path.name: path for path in paths if path.is_absolute()}
+
+
+def read_sources(names: Sequence[str]) -> dict[str, str]:
+    """The text of each installed file, with that of the files that it reads directly."""
+    texts = {name: _read(path) for name, path in find_files(tuple(names)).items()}
+    inner = {name: list(_loaded(text)) for name, text in texts.items()}
+    paths = find_files(tuple(file for files in inner.values() for file in files))
+    return {
+        name: "\n".join([text, *(_read(paths[file]) for file in inner[name] if file in paths)])
+        for name, text in texts.items()
+    }
+
+
+def mentions(source: str, name: str) -> bool:
+    return re.search(rf"[\\{{]{name}(?![A-Za-z@_])", source) is not None
+
+
+def find_definition(source: str, name: str) -> str | None:
+    """The first definition of a command that can stand outside its file."""
+    for found in re.finditer(_DEFINER % name, source):
+        latex = source[found.start() : group_end(source, found.end())]
+        if not has_internals(latex) and "##" not in latex:
+            return "\n".join(line.strip() for line in latex.split("\n") if line.strip())
+    return None
+
+
+def _loaded(text: str) -> Iterator[str]:
+    for name in _LOADED.findall(text):
+        yield from [name] if "." in name else [f"{name}.cls", f"{name}.tex"]
+
+
+def _read(path: Path) -> str:
+    return live_text(path.read_text(encoding="latin-1"))

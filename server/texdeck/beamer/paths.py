@@ -1,0 +1,48 @@
+"""Frames name files as the paper does. These lines lead TeX to them from the deck's folder."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from texdeck.beamer.target import Target
+
+_LOADS_SOURCE = re.compile(r"\\(?:\w*input\w*|\w*import|includestandalone|addplot|\w+read)\b")
+_LOADS_IMAGE = re.compile(r"\\(?:\w*includegraphics|pgfimage|epsfig|plotone|plottwo)|\{overpic\}")
+
+
+def path_lines(text: str, target: Target, local_package: bool) -> Iterator[str]:
+    prefix = target.paper_prefix
+    if prefix and (local_package or _LOADS_SOURCE.search(text) or "\\pgfimage" in text):
+        yield write_input_path([prefix, target.template_prefix])
+    if not _LOADS_IMAGE.search(text):
+        return
+    # The reader resolves the images of a frame, but not those of a picture that it inputs.
+    folders = [
+        folder if folder.startswith("/") else prefix + folder
+        for definition in target.paper.preamble.definitions
+        if definition.command == "graphicspath" and "\\input" in text
+        for folder in re.findall(r"\{([^{}\\]*)\}", definition.latex)
+    ]
+    if prefix or folders:
+        yield f"\\graphicspath{{{_list([prefix, *folders, target.template_prefix])}}}"
+
+
+def write_input_path(prefixes: Iterable[str]) -> str:
+    return f"\\makeatletter\\def\\input@path{{{_list(prefixes)}}}\\makeatother"
+
+
+def _list(prefixes: Iterable[str]) -> str:
+    return "".join(f"{{{_guard(prefix)}}}" for prefix in dict.fromkeys(prefixes) if prefix)
+
+
+def _guard(path: str) -> str:
+    """Any character may stand in a folder's name, and must reach the file system as it is."""
+    return re.sub(r"[%#{}~]", lambda found: _SPELLINGS[found[0]], path)
+
+
+_SPELLINGS = {
+    "%": r"\csname @percentchar\endcsname ",
+    "{": r"\csname @charlb\endcsname ",
+    "}": r"\csname @charrb\endcsname ",
+    "#": r"\csname c_hash_str\endcsname ",
+    "~": r"\string~",
+}
