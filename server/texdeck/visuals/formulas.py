@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
 
 from texdeck.paper import Sentence
 from texdeck.visuals.boxes import Box
+from texdeck.visuals.breaking import broken_rows
 from texdeck.visuals.glyphs import OPERATORS, RELATIONS, SPACES, command_table
-from texdeck.visuals.measure import GRIDS, grid_box
+from texdeck.visuals.measure import DISPLAY, GRIDS, grid_box
 from texdeck.visuals.nodes import (
     Cursor,
     Kind,
@@ -21,7 +25,7 @@ from texdeck.visuals.nodes import (
     walk,
     without,
 )
-from texdeck.visuals.page import NORMAL, Room
+from texdeck.visuals.page import NORMAL, TEXT_SIZES, Room, Size
 from texdeck.visuals.shape import Placed, environment, guard_keys, indented, lines, single
 
 # The arguments that stand before the rows.
@@ -42,7 +46,18 @@ _NUMBERING = command_table(
 _ONLY_IN_DISPLAYS = re.compile(r"\\(?:(?:short)?intertext|(shoveleft|shoveright))(?![A-Za-z])")
 _MARGINS = 30  # The skips around a display, and the empty line that TeX puts before it.
 _GUARD_FROM = 0.85  # Nearer than this to the edge, an estimate is not trusted.
+_SAFE_WIDTH = 0.99
+_BROKEN_WIDTH = 0.92
+_BREAKING_COST = 0.88
 _MOST_ROWS = 8
+
+
+class _Setting(NamedTuple):
+    rows: Sequence[Nodes]
+    size: Size
+    width: float
+    height: float
+    comfort: float
 
 
 class Formula:
@@ -58,7 +73,6 @@ class Formula:
             for node in walk(row)
             if node.kind is Kind.ENVIRONMENT
         )
-        self._boxes: dict[tuple[int, int], Box] = {}
 
     def place(self, room: Room) -> Placed | None:
         too_long = len(self._rows) > _MOST_ROWS and not room.is_backup
@@ -80,37 +94,50 @@ class Formula:
             frames.append(placed)
         return frames
 
-    def in_text(self, room: Room) -> Placed | None:
-        """Set inside a statement, which answers for the height."""
-        box = self._box(0, len(self._rows))
-        scale = min(1, room.width / max(box.width * NORMAL.em, 1))
-        if not self._rows or scale * NORMAL.points < room.smallest:
+    def in_text(self, room: Room, size: Size) -> Placed | None:
+        """Set inside a statement in this size, which answers for the height."""
+        best = self._best(self._rows, room._replace(height=inf), size)
+        if best is None:
             return None
-        plain = self._trusted and box.width * NORMAL.em < _GUARD_FROM * room.width
-        latex = self._write(self._rows, "" if plain else r"max width=\linewidth")
-        return single(latex, box.width * NORMAL.em * scale, box.total * NORMAL.em * scale, scale)
+        plain = self._trusted and best.width < _GUARD_FROM * room.width
+        latex = self._write(best.rows, "" if plain else r"max width=\linewidth")
+        latex = latex if best.size is size else environment(best.size.command, latex)
+        return single(latex, best.width, best.height, best.comfort)
 
     def _place(self, start: int, end: int, room: Room) -> Placed | None:
-        box, free = self._box(start, end), room.height - _MARGINS
-        if not box.width:
+        if start == end:
             return None
-        width, height = box.width * NORMAL.em, box.total * NORMAL.em
-        spare = min(room.width / width, free / height)
-        scale = min(1, spare)
-        if scale * NORMAL.points < room.smallest * 1.04:
-            return None
-        plain = self._trusted and spare * _GUARD_FROM > 1
+        free = room.height - _MARGINS
         rows = [*self._rows[start : end - 1], _without_closing_mark(self._rows[end - 1])]
-        latex = self._write(rows, "" if plain else guard_keys(room, free))
+        best = self._best(rows, room._replace(height=free), NORMAL)
+        if best is None:
+            return None
+        plain = self._trusted and max(best.width / room.width, best.height / free) < _GUARD_FROM
+        latex = self._write(best.rows, "" if plain else guard_keys(room, free))
+        latex = latex if best.size is NORMAL else environment(best.size.command, latex)
         shown = (end - start) / len(self._rows)
-        return single(latex, width * scale, height * scale + _MARGINS, scale, shown)
+        return single(latex, best.width, best.height + _MARGINS, best.comfort, shown)
 
-    def _box(self, start: int, end: int) -> Box:
-        if (start, end) not in self._boxes:
-            row_end = Node(Kind.COMMAND, "\\\\", "\\\\")
-            nodes = [node for row in self._rows[start:end] for node in (*row, row_end, *parse(" "))]
-            self._boxes[start, end] = grid_box(nodes, "alignedat" if self._tight else "aligned")
-        return self._boxes[start, end]
+    def _best(self, rows: Sequence[Nodes], room: Room, largest: Size) -> _Setting | None:
+        """Smaller type, unlike a scaled box, keeps its subscripts readable."""
+        settings = []
+        for size in TEXT_SIZES[TEXT_SIZES.index(largest) :] if rows else ():
+            whole = self._set(rows, size, 1)
+            if 0 < whole.width <= _SAFE_WIDTH * room.width and whole.height <= room.height:
+                settings.append(whole)
+                break
+            if whole.height <= room.height and not self._tight:
+                limit = _BROKEN_WIDTH * room.width / size.em
+                more = broken_rows(rows, limit, DISPLAY._replace(size=size))
+                broken = self._set(more, size, _BREAKING_COST)
+                if broken.width <= _SAFE_WIDTH * room.width and broken.height <= room.height:
+                    settings.append(broken)
+        return max(settings, key=lambda setting: setting.comfort, default=None)
+
+    def _set(self, rows: Sequence[Nodes], size: Size, cost: float) -> _Setting:
+        box = _box(" \\\\ ".join(map(source, rows)), self._tight, size)
+        comfort = cost * size.points / NORMAL.points
+        return _Setting(rows, size, box.width * size.em, box.total * size.em, comfort)
 
     def _ends(self, start: int) -> list[int]:
         """Where the rows from `start` can stop without leaving half an expression."""
@@ -135,6 +162,11 @@ class Formula:
         elif not simple:
             return environment(outer, body, pairs)
         return lines("\\[", indented(body), "\\]")
+
+
+@lru_cache(maxsize=1024)
+def _box(latex: str, tight: bool, size: Size) -> Box:
+    return grid_box(parse(latex), "alignedat" if tight else "aligned", DISPLAY._replace(size=size))
 
 
 def _rows(nodes: Nodes) -> list[list[Node]]:

@@ -64,21 +64,43 @@ class Room(NamedTuple):
         return f"{int(100 * height / self.page.text_height) / 100:g}\\textheight"
 
 
-_OWN_LOOK = {
-    "16:9": Page(404, 204, 242, 15.3),
-    "16:10": Page(404, 232, 270.5, 15.3),
-    "4:3": Page(313, 221, 259, 15.3),
+# At 16:9, as TeX reports them, less a margin for the taller blocks of some themes.
+_OWN_LOOK = Page(404, 204, 242, 15.3)
+_THEMES = {
+    name: Page(width, height - 7, text_height, 22)
+    for names, width, height, text_height in (
+        ("AnnArbor CambridgeUS EastLansing", 433, 201, 232.4),
+        ("Antibes", 398, 192, 223.1),
+        ("Bergen", 326, 229, 252.1),
+        ("Berkeley PaloAlto", 381, 204, 207.1),
+        ("Berlin Ilmenau", 398, 179, 210.1),
+        ("Boadilla", 433, 220, 243.5),
+        ("Copenhagen Luebeck", 398, 211, 242.5),
+        ("Darmstadt JuanLesPins metropolis", 398, 199, 228.2),
+        ("Dresden", 398, 187, 210.1),
+        ("Frankfurt", 398, 209, 235.9),
+        ("Goettingen Marburg", 369, 229, 252.1),
+        ("Hannover", 381, 219, 252.1),
+        ("Madrid", 433, 212, 243.5),
+        ("Malmoe Warsaw", 398, 219, 242.5),
+        ("Montpellier", 398, 194, 217.1),
+        ("Pittsburgh default boxes", 398, 219, 252.1),
+        ("Rochester", 398, 204, 207.1),
+        ("Singapore", 398, 216, 239.1),
+        ("Szeged", 398, 181, 204.8),
+    )
+    for name in names.split()
 }
-# The least that Beamer's own themes leave, with a sidebar or with bars above and below.
-_ANY_THEME = {
-    "16:9": Page(381, 173, 207, 22),
-    "16:10": Page(381, 201, 235, 22),
-    "4:3": Page(290, 190, 224, 22),
-}
+_UNKNOWN_THEME = Page(369, 172, 207, 22)
+# What the other shapes of page add to the width and to the height.
+_RATIOS = {"16:9": (0, 0), "16:10": (0, 28.4), "4:3": (-91, 17)}
 
 
 def page_for(options: Options) -> Page:
-    return (_ANY_THEME if options.theme or options.template else _OWN_LOOK)[options.aspect_ratio]
+    page = _THEMES.get(options.theme, _UNKNOWN_THEME) if options.theme else _OWN_LOOK
+    width, height, text_height, indent = _UNKNOWN_THEME if options.template else page
+    across, down = _RATIOS[options.aspect_ratio]
+    return Page(width + across, height + down, text_height + down, indent)
 
 
 class Measure(NamedTuple):

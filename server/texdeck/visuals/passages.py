@@ -9,7 +9,7 @@ from texdeck.paper import Phrase, Sentence, WordKind
 from texdeck.visuals.boxes import Box
 from texdeck.visuals.formulas import DISPLAYS, Formula
 from texdeck.visuals.glyphs import command_table, text_width
-from texdeck.visuals.measure import GRIDS, text_boxes, word_boxes
+from texdeck.visuals.measure import GRIDS, TEXT, text_boxes, word_boxes
 from texdeck.visuals.nodes import (
     Cursor,
     Kind,
@@ -108,7 +108,7 @@ def _set(nodes: Nodes, size: Size, room: Room, depth: int) -> tuple[str, float]:
     cursor = Cursor(nodes)
 
     def end_run() -> float:
-        boxes = text_boxes(run)
+        boxes = text_boxes(run, TEXT._replace(size=size))
         pieces.append(_wrapped(run))
         run.clear()
         return lines_height(boxes, room.width, size)
@@ -120,7 +120,7 @@ def _set(nodes: Nodes, size: Size, room: Room, depth: int) -> tuple[str, float]:
             cursor.push([*parse("\n\n"), *content, *parse("\n\n")])
         elif node.kind is Kind.ENVIRONMENT and node.name in DISPLAYS:
             height += end_run() or size.line  # With no text before it, TeX adds an empty line.
-            placed = Formula([node]).in_text(room)
+            placed = Formula([node]).in_text(room, size)
             pieces.append(placed.rows[0][0].latex if placed else "")
             height += placed.height + _DISPLAY_MARGINS if placed else inf
         elif node.kind is Kind.ENVIRONMENT and node.name in _LISTS:
