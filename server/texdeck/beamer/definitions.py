@@ -92,9 +92,8 @@ def write_entry(entry: Entry, existing: Collection[str]) -> str:
     if command.startswith(_THEOREM_MAKERS):
         return "" if name in existing else _write_theorem(name, latex)
     is_environment = not entry.definition.name.startswith("\\")
-    if name in existing and command.rstrip("*") in ("newcommand", "newenvironment"):
-        latex = latex.replace("\\new", "\\renew", 1)
-    elif name in existing and _REFUSES_EXISTING.match(command) and name.isalpha():
+    # Not \renewcommand: a package may define the name only once the document begins.
+    if name in existing and _REFUSES_EXISTING.match(command) and name.isalpha():
         ending = f"\\let\\end{name}\\relax" if is_environment else ""
         latex = f"\\let\\{name}\\relax{ending}{latex}"
     elif name and name not in existing and entry.redefines:

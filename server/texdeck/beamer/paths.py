@@ -7,6 +7,13 @@ from texdeck.beamer.target import Target
 
 _LOADS_SOURCE = re.compile(r"\\(?:\w*input\w*|\w*import|includestandalone|addplot|\w+read)\b")
 _LOADS_IMAGE = re.compile(r"\\(?:\w*includegraphics|pgfimage|epsfig|plotone|plottwo)|\{overpic\}")
+_SPELLINGS = {
+    "%": r"\csname @percentchar\endcsname ",
+    "{": r"\csname @charlb\endcsname ",
+    "}": r"\csname @charrb\endcsname ",
+    "#": r"\csname c_hash_str\endcsname ",
+    "~": r"\string~",
+}
 
 
 def path_lines(text: str, target: Target, local_package: bool) -> Iterator[str]:
@@ -37,12 +44,3 @@ def _list(prefixes: Iterable[str]) -> str:
 def _guard(path: str) -> str:
     """Any character may stand in a folder's name, and must reach the file system as it is."""
     return re.sub(r"[%#{}~]", lambda found: _SPELLINGS[found[0]], path)
-
-
-_SPELLINGS = {
-    "%": r"\csname @percentchar\endcsname ",
-    "{": r"\csname @charlb\endcsname ",
-    "}": r"\csname @charrb\endcsname ",
-    "#": r"\csname c_hash_str\endcsname ",
-    "~": r"\string~",
-}
