@@ -34,7 +34,7 @@ class Classifier:
         return self._words.predict(word_features(sentence, weights))
 
 
-def load_classifier(path: str | None = None) -> Classifier:
+def load_classifier(path: str | Path | None = None) -> Classifier:
     """The model file at `path`, or the one that comes with texdeck."""
     file = Path(path) if path else SHIPPED
     try:

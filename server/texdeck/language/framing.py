@@ -65,8 +65,8 @@ _SECOND_ACTION = Pattern(
     r"|introduce|identify|prove|suggest|conclude|analy[sz]e|explore|develop)"
 )
 _ASIDE = Pattern(
-    r", (?:however|therefore|thus|moreover|furthermore|in (?:turn|fact|particular|contrast|addition)"
-    r"|for (?:example|instance)|on the other hand|of course|nevertheless|indeed|though|instead) ,",
+    r", (?:however|therefore|thus|moreover|furthermore|nevertheless|indeed|though|instead|of course"
+    r"|in (?:turn|fact|particular|contrast|addition)|for (?:example|instance)|on the other hand) ,",
     rf", (?:{_AS_SHOWN}) ,",
 )
 _CLOSING = Pattern(
@@ -132,13 +132,11 @@ def _is_dispensable(tokens: Tokens, start: int, end: int) -> bool:
     if tokens[start - 1].tag in ("DT", "IN", "TO", "CC", "PRP$", ":", ",", "MD", *FINITE):
         return False
     if _EXAMPLE.match(bracket):
-        return True
+        return not syntax.is_guarded(inside)
     # An abbreviation or a label is what later bullets use.
     if count_words(inside) == 1 and (len(inside[0].text) < 4 or not inside[0].word.text.islower()):
         return False
-    guarded = (syntax.NEGATION, syntax.CONDITION, syntax.HEDGE, syntax.COMPARISON, syntax.CONTRAST)
-    scoping = inside[0].tag in ("IN", "CC", "TO")
-    return not (scoping or syntax.has_quantity(inside) or any(p.occurs(inside) for p in guarded))
+    return inside[0].tag not in ("IN", "CC", "TO") and not syntax.is_guarded(inside)
 
 
 def _drop_asides(tokens: Tokens) -> Tokens:

@@ -72,7 +72,9 @@ def usual_tag(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def can_be_verb(word: str) -> bool:
     """Whether it is the base form of some verb, however seldom it is used so."""
-    word = word.rpartition("-")[2]
+    prefix, _, word = word.rpartition("-")
+    if prefix and prefix not in (*_PREFIXES, "back", "cross", "fine"):
+        return False
     stems = (word.removeprefix(prefix) for prefix in _PREFIXES if len(word) > len(prefix) + 3)
     return word.endswith(_VERB_ENDINGS) or any(map(_is_listed_verb, {word, *stems}))
 

@@ -1,4 +1,4 @@
-"""Shallow tests of English syntax on tagged tokens. In doubt they say no, so that no cut is made."""
+"""Shallow tests of English syntax on tagged tokens. In doubt they say no, so no cut is made."""
 
 from texdeck.language.tags import BE, FINITE, NOUNS, SUBORDINATORS
 from texdeck.language.tokens import Pattern, Token, Tokens, word_set
@@ -18,6 +18,10 @@ HEDGE = Pattern(
     r"|mostly|often|usually|typically|sometimes|partly|partially|on average|in (?:theory|principle)"
 )
 COMPARISON = Pattern(r"than|compared?|versus|vs\.?|relative to|unlike|as opposed to|respectively")
+RANKING = Pattern(
+    r"more|less|most|least|best|better|worse|worst|first|same|(?:fast|slow|high|low|few|larg|small)"
+    r"(?:er|est)|outperform\w*|exceed\w*|improv(?:es?|ed)|achiev(?:es?|ed)|all|any|optimal"
+)
 CONTRAST = Pattern(
     r"but|although|though|albeit|however|yet|whereas|despite|at the (?:cost|expense)"
 )
@@ -101,7 +105,17 @@ def has_verb(tokens: Tokens) -> bool:
 
 
 def has_quantity(tokens: Tokens) -> bool:
-    return any(token.tag == "CD" or token.text in ("<math>", "<display>") for token in tokens)
+    return has_maths(tokens) or any(token.tag == "CD" and token.text != "one" for token in tokens)
+
+
+def has_maths(tokens: Tokens) -> bool:
+    return any(token.text in ("<math>", "<display>") for token in tokens)
+
+
+def is_guarded(phrase: Tokens) -> bool:
+    """Whether it holds something that a claim must not lose."""
+    guards = (NEGATION, CONDITION, HEDGE, COMPARISON, CONTRAST)
+    return has_quantity(phrase) or any(guard.occurs(phrase) for guard in guards)
 
 
 def outside_brackets(tokens: Tokens) -> Tokens:

@@ -65,7 +65,7 @@ def _word_tag(word: Word, index: int) -> str:
         return _PUNCTUATION_TAGS.get(word.text, "NNP" if word.text in ("”", '"') else "''")
     tag = usual_tag(token_text(word))
     capital = word.text[1:] != word.text[1:].lower() or (index > 0 and word.text[:1].isupper())
-    if word.kind is WordKind.TEXT and capital and tag[:2] in ("NN", "VB", "JJ"):
+    if word.kind is WordKind.TEXT and capital and tag[:2] in ("NN", "VB", "JJ", "MD"):
         return "NNS" if tag == "NNS" and word.text.endswith("s") else "NNP"
     return tag
 
@@ -101,6 +101,20 @@ def _correct(run: list[Token]) -> list[Token]:
             clause_verb = ""
         if tag in FINITE or tag == "VB":
             last_verb = tag
+    return run if last_verb or run[-1].tag != "." else _supply_verb(run)
+
+
+def _supply_verb(run: list[Token]) -> list[Token]:
+    """A full sentence has a verb. If only one word can be it, it is, even with no object."""
+    found = [
+        (index, "VBD" if token.tag == "VBN" else "VBZ")
+        for index, token in enumerate(run[1:-1], 1)
+        if run[index - 1].tag in ("NN", "NNP", "RB") and run[index + 1].text not in ("of", "by")
+        if token.tag == "VBN" or (token.tag == "NNS" and can_be_third_person(token.text))
+    ]
+    if len(found) == 1 and run[0].tag in ("DT", "PRP$"):
+        [(index, tag)] = found
+        run[index] = run[index]._replace(tag=tag)
     return run
 
 
@@ -121,6 +135,10 @@ def _find_sure_verbs(run: list[Token]) -> list[bool]:
 
 def _choose(place: _Place) -> str:
     text, tag = place.token.text, place.token.tag
+    if (text, place.before.text) == ("next", "we"):
+        return "RB"
+    if (place.before.text, text, place.after.text) == ("that", "is", ","):
+        return "FW"
     if text in AUXILIARIES:
         return "VB" if tag == "VBP" and place.before.tag in ("MD", "TO") else tag
     if text == "that":
@@ -137,6 +155,8 @@ def _choose(place: _Place) -> str:
 
 
 def _tag_that(place: _Place) -> str:
+    if not place.before.tag and place.after.tag in FINITE:
+        return "DT"
     if place.after.text == "of" or (place.before.tag in ("IN", "TO") and place.after.tag == "NN"):
         return "DT"
     return "WDT" if place.before.tag in NOUNS and place.after.tag != "DT" else "IN"
@@ -155,7 +175,11 @@ def _tag_past(place: _Place) -> str:
     if has_subject and not place.clause_verb and not place.verb_follows:
         naming = place.token.text in ("called", "named", "termed", "dubbed", "denoted", "based")
         irregular = place.token.tag == "VBD" and not place.token.text.endswith("ed")
-        if (takes_object and not naming) or irregular or before.text == "<named>":
+        if (
+            (takes_object and not naming)
+            or (irregular and after.tag not in ("IN", "WRB"))
+            or before.text == "<named>"
+        ):
             return "VBD"
     return "VBN"
 
@@ -165,7 +189,7 @@ def _tag_s_form(place: _Place) -> str:
     usually_verb = place.token.tag == "VBZ"
     if after.tag == "MD" or (after.text in AUXILIARIES and after.tag in FINITE):
         return "NNS"
-    if before.text in ("it", "this", "he", "she", "which", "who"):
+    if before.text in ("it", "this", "he", "she", "which", "who", "what"):
         return "VBZ" if usually_verb or not place.clause_verb else "NNS"
     if before.tag == "WDT":
         return "VBZ"
@@ -176,7 +200,7 @@ def _tag_s_form(place: _Place) -> str:
     if after.text == "of" and place.token.text not in ("consists", "comprises"):
         return "NNS"
     if before.tag not in NOUNS and before.tag not in ("VBG", "VBN", "PRP"):
-        substantive = before.text in ("each", "latter", "former")
+        substantive = before.text in ("each", "latter", "former", "that")
         return "VBZ" if usually_verb and (substantive or takes_object) else "NNS"
     if usually_verb:
         return "NNS" if place.clause_verb and after.tag in (".", ",", "CC") else "VBZ"
