@@ -42,6 +42,7 @@ def tune_process() -> None:
     if glibc := _glibc():
         # Every layer frees buffers that the next one needs again. Keeping them in one heap
         # spares the page faults of getting them back from the system.
+        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "0")
         glibc.mallopt(_M_MMAP_THRESHOLD, 1 << 30)
         glibc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         glibc.mallopt(_M_ARENA_MAX, 1)

@@ -17,12 +17,12 @@ from texdeck.monitor import Monitor
 from texdeck.options import Options
 
 # Part of every cache key. Raise it with any change to what the runner gives for the same job.
-_RESULTS_VERSION = 1
+_RESULTS_VERSION = 3
 _WHOLE_SUMMARY = Decoding(least_tokens=56, most_tokens=142)  # As bart-large-cnn is published.
 _EXPANSION = Decoding(least_tokens=1, most_tokens=256)
 # A batch lasts as long as its longest summary, so the rare long ones are finished by copying.
-_SENTENCE_TOKENS = 26
-_SPARE_TOKENS = 4
+_SENTENCE_TOKENS = 16
+_SPARE_TOKENS = 12
 
 Job = TypeVar("Job")
 
@@ -56,7 +56,9 @@ class ModelPool:
         settings = (model, device, threads)
         held = self._runners.get(role)
         if held is None or held[0] != settings:
-            held = settings, Runner(model, self.tokens(model), device, threads)
+            # Decoding is best in one large batch. Scoring is many small jobs, best side by side.
+            workers = 1 if role == "summariser" else min(threads, 2)
+            held = settings, Runner(model, self.tokens(model), device, workers, threads // workers)
             self._runners[role] = held
         return held[1]
 
@@ -69,11 +71,6 @@ class Models:
         self._options = options
         self._monitor = monitor
         self._cache = ResultCache(options.cache_megabytes, monitor)
-
-    @property
-    def token_limit(self) -> int:
-        """The most that `count_tokens` may give for a text that goes to either model."""
-        return min(self._summariser.positions, self._expander.positions) - 2
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         """Without the start and end tokens. Where the tokenizers differ, the larger count."""

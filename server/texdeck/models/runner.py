@@ -1,6 +1,13 @@
-"""Runs one converted model on CTranslate2, in batches that can be cancelled."""
+"""Runs one converted model on CTranslate2, in batches that can be cancelled.
+
+A result must not depend on the rest of its batch, or a deck would depend on what the cache held.
+The number of items changes nothing, but their padding does: it reorders sums in attention, and
+int8 rounding magnifies that last bit into other words. So a text is scored alone, and is always
+padded to the same width for decoding.
+"""
 
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -13,12 +20,11 @@ from texdeck.models.summary_text import split_summary
 from texdeck.models.tokens import END, START, Tokens
 from texdeck.monitor import Monitor
 
-# Decoding pays for reading the weights once a step, whatever the batch, so its batches are as
-# large as memory allows: a large BART keeps 100 kB for each token. Scoring gains nothing from size.
-GENERATING_TOKENS = 3200
-SCORING_TOKENS = 320
-_THREADS_PER_WORKER = 4
-_MOST_WORKERS = 2
+# Each step of decoding reads all weights once, whatever the batch, so batches are as large as
+# memory allows: a large BART keeps 100 kB for each token.
+BATCH_TOKENS = 4400
+# More widths mean less padding but more batches. These suit the paragraphs of real papers.
+_WIDTHS = (96, 192, 384, 640, 1024)
 _POLL_SECONDS = 0.1
 
 Result = TypeVar("Result")
@@ -39,72 +45,84 @@ class DeviceError(TexdeckError):
 class Runner:
     """Both methods yield results by index, a batch at a time, in no particular order."""
 
-    def __init__(self, model: StoredModel, tokens: Tokens, device: str, threads: int) -> None:
+    def __init__(
+        self, model: StoredModel, tokens: Tokens, device: str, workers: int, threads: int
+    ) -> None:
         self._model = model
         self._tokens = tokens
         self._device = device
-        self._workers = min(-(-threads // _THREADS_PER_WORKER), _MOST_WORKERS)
-        self._threads = threads // self._workers
+        self._workers = workers
+        self._threads = threads
         self._executor = ThreadPoolExecutor(self._workers)
-        self._translator = self._executor.submit(self._load)
+        self._loaded: list[Any] = []
+        self._loading = self._executor.submit(self._load)
+        # A thread of CTranslate2 that outlives the interpreter aborts the process.
+        weakref.finalize(self, self._loaded.clear)
 
     def generate(
         self, jobs: Sequence[tuple[str, Decoding]], monitor: Monitor
     ) -> Iterator[dict[int, tuple[str, bool]]]:
         """The text that the model writes, and whether the token limit stopped it."""
-        sources = [self._encode(text) for text, _ in jobs]
+        sources = [[*self._encode(text), END] for text, _ in jobs]
+        decodings = [decoding for _, decoding in jobs]
+        widths = [self._width(source) for source in sources]
 
         def work(batch: list[int], stop: threading.Event) -> list[tuple[str, bool]]:
             search = _Search([jobs[index] for index in batch], self._tokens, stop)
-            decoding = jobs[batch[0]][1]
-            self._translator.result().translate_batch(
-                [[*sources[index], END] for index in batch],
-                target_prefix=[[START]] * len(batch),
+            # CTranslate2 pads to the longest item, so one more item sets the width.
+            filler = [END] * widths[batch[0]]
+            longest = self._model.positions - 1
+            self._translator().translate_batch(
+                [*(sources[index] for index in batch), filler],
+                target_prefix=[[START]] * (len(batch) + 1),
                 beam_size=1,
                 no_repeat_ngram_size=3,
-                min_decoding_length=min(decoding.least_tokens, self._model.positions - 1),
-                max_decoding_length=self._model.positions - 1,
+                suppress_sequences=[[START]],  # Or bart-large-cnn spends steps on repeating it.
+                min_decoding_length=min(decodings[batch[0]].least_tokens, longest),
+                max_decoding_length=longest,
                 max_input_length=0,
                 callback=search.step,
             )
             return search.results()
 
-        # The items of a batch share their least length, and had best end at about the same step.
-        batches = []
-        for least in sorted({decoding.least_tokens for _, decoding in jobs}):
-            indices = [index for index, job in enumerate(jobs) if job[1].least_tokens == least]
-            sizes = {index: len(sources[index]) + jobs[index][1].most_tokens for index in indices}
-            batches += _fill_batches(sizes, GENERATING_TOKENS // self._workers)
+        batches = _fill_batches(widths, decodings, BATCH_TOKENS // self._workers)
         return self._run(work, batches, monitor)
 
     def score(
         self, pairs: Sequence[tuple[str, str]], monitor: Monitor
     ) -> Iterator[dict[int, float]]:
-        """The negative log-likelihood of each second text, without START and END, given the first."""
-        sources = [self._encode(source) for source, _ in pairs]
-        targets = [self._encode(target) for _, target in pairs]
+        """The negative log-likelihood of each text given its summary, START and END left out."""
+        sources = [[*self._encode(summary), END] for summary, _ in pairs]
+        targets = [self._encode(text) for _, text in pairs]  # CTranslate2 adds their END.
 
         def work(batch: list[int], _: threading.Event) -> list[float]:
-            results = self._translator.result().score_batch(
-                [[*sources[index], END] for index in batch],
-                [targets[index] for index in batch],  # CTranslate2 adds their END.
-                max_input_length=0,
+            [index] = batch
+            [result] = self._translator().score_batch(
+                [sources[index]], [targets[index]], max_input_length=0
             )
-            return [-sum(result.log_probs[1:-1]) for result in results]
+            return [-sum(result.log_probs[1:-1])]
 
-        sizes = {index: len(target) for index, target in enumerate(targets)}
-        return self._run(work, _fill_batches(sizes, SCORING_TOKENS), monitor)
+        return self._run(work, [[index] for index in range(len(pairs))], monitor)
 
-    def _load(self) -> Any:
+    def _width(self, source: list[str]) -> int:
+        width = next((width for width in _WIDTHS if width >= len(source)), len(source))
+        return min(width, self._model.positions)
+
+    def _translator(self) -> Any:
+        self._loading.result()
+        return self._loaded[0]
+
+    def _load(self) -> None:
         tune_process()
         import ctranslate2
 
-        return ctranslate2.Translator(
+        translator = ctranslate2.Translator(
             str(self._model.folder),
             self._device,
             inter_threads=self._workers,
             intra_threads=self._threads,
         )
+        self._loaded.append(translator)
 
     def _encode(self, text: str) -> list[str]:
         tokens = [START, *self._tokens.encode(text)]
@@ -163,6 +181,8 @@ class _Search:
         self.ids: list[list[int]] = [[] for _ in self.jobs]
 
     def step(self, step: Any) -> bool:
+        if step.batch_id == len(self.jobs):
+            return True  # The filler.
         ids, (source, decoding) = self.ids[step.batch_id], self.jobs[step.batch_id]
         ids.append(step.token_id)
         if self.stop.is_set() or len(ids) >= decoding.most_tokens:
@@ -179,12 +199,15 @@ class _Search:
         ]
 
 
-def _fill_batches(sizes: dict[int, int], budget: int) -> list[list[int]]:
-    """Groups items of like size, the largest first, so that each padded batch fits the budget."""
-    batches: list[list[int]] = []
-    for index in sorted(sizes, key=sizes.__getitem__, reverse=True):
-        if batches and sizes[batches[-1][0]] * (len(batches[-1]) + 1) <= budget:
-            batches[-1].append(index)
-        else:
-            batches.append([index])
+def _fill_batches(widths: list[int], decodings: list[Decoding], budget: int) -> list[list[int]]:
+    """The items of a batch share a width and a least length, and end at about the same step."""
+    kinds: dict[tuple[int, int], list[int]] = {}
+    for index in sorted(range(len(widths)), key=lambda index: -decodings[index].most_tokens):
+        kinds.setdefault((widths[index], decodings[index].least_tokens), []).append(index)
+    batches = []
+    for (width, _), waiting in sorted(kinds.items(), reverse=True):
+        while waiting:
+            size = max(1, (budget - width) // (width + decodings[waiting[0]].most_tokens))
+            batches.append(waiting[:size])
+            waiting = waiting[size:]
     return batches

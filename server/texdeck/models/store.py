@@ -24,13 +24,14 @@ from texdeck.monitor import Monitor
 from texdeck.options import Options
 
 _MANIFEST = "texdeck-model-1.json"  # The number is the version of the folder's layout.
+_FILES = ("model.bin", "config.json", "shared_vocabulary.json", TOKENIZER)
 
 
 @dataclass(frozen=True)
 class StoredModel:
     folder: Path
     name: str
-    size: int  # Of the weights, in bytes.
+    size: int  # Of all its files, in bytes.
     digest: str  # Of the weights and the tokenizer.
     tokenizer_digest: str
     positions: int  # The most tokens that it reads or writes.
@@ -99,7 +100,7 @@ def _build(source: ModelSource, folder: Path, monitor: Monitor) -> StoredModel:
         model = StoredModel(
             folder,
             name=str(source),
-            size=weights.stat().st_size,
+            size=_size(partial),
             digest=_digest([weights, tokenizer], monitor),
             tokenizer_digest=_digest([tokenizer], monitor),
             positions=config["max_position_embeddings"],
@@ -116,10 +117,13 @@ def _read_manifest(folder: Path) -> StoredModel | None:
     """None also for a folder that was damaged since, so that it is built again."""
     try:
         model = StoredModel(folder, **json.loads((folder / _MANIFEST).read_bytes()))
-        whole = (folder / "model.bin").stat().st_size == model.size
+        return model if _size(folder) == model.size else None
     except (OSError, TypeError, ValueError):
         return None
-    return model if whole and (folder / TOKENIZER).exists() else None
+
+
+def _size(folder: Path) -> int:
+    return sum((folder / name).stat().st_size for name in _FILES)
 
 
 def _digest(files: list[Path], monitor: Monitor) -> str:

@@ -7,6 +7,7 @@ _ABBREVIATIONS = frozenset(
     " ref refs resp sec sect st tab thm viz vol vs".split()
 )
 _INITIALS = re.compile(r"([^\W\d]\.)+[^\W\d]")  # "e.g", "w.r.t", "U.S"
+_FINISHED = re.compile(r"\D[.!?]$")  # "0." may be half a number.
 _ANCHOR_WORDS = range(8, 1, -1)
 
 
@@ -27,7 +28,7 @@ def finish_summary(sentences: list[str], source: str) -> list[str]:
     By then BART is nearly always copying. If it is not, the piece is dropped, unless it is all
     that there is.
     """
-    if not sentences or sentences[-1].endswith((".", "!", "?")):
+    if not sentences or _FINISHED.search(sentences[-1]):
         return sentences
     *whole, piece = sentences
     written = piece.split()[:-1]  # The last word may be half a word.
