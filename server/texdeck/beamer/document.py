@@ -6,7 +6,7 @@ from pathlib import Path
 
 from texdeck.beamer import title
 from texdeck.beamer.preamble import barred_labels, needed_lines
-from texdeck.beamer.scan import split_list
+from texdeck.beamer.scan import live_text, split_list
 from texdeck.beamer.stock import stock_of
 from texdeck.beamer.target import Target
 from texdeck.errors import UsageError
@@ -35,7 +35,7 @@ def write_head(frames: Sequence[str], target: Target) -> str:
         "documentclass": f"\\documentclass[{_class_options(target)}]{{beamer}}",
         "look": f"{encoding}{_FONTS}\n\n{_write_look(target)}",
         "preamble": "\n".join(needed_lines(frames, target)),
-        "titles": "\n".join([*title_lines(frames, target), r"\date{}"]),
+        "titles": "\n".join(title_lines(frames, target)),
     }
     if options.template:
         from texdeck.beamer.template import render_template  # Jinja is slow to import.
@@ -43,6 +43,8 @@ def write_head(frames: Sequence[str], target: Target) -> str:
         head = render_template(parts, target)
     else:
         head = "\n\n".join(filter(None, parts.values()))
+    if "\\date" not in live_text(head):
+        head += "\n\\date{}"  # The day of the talk is not the day on which it is typeset.
     program = "" if engine == "pdflatex" else f"% !TeX program = {engine}\n"
     notes = f"\n\n{_NOTES}" if options.show_notes else ""
     return f"{program}{head}{notes}\n\n\\begin{{document}}\n"

@@ -39,7 +39,10 @@ def needed_lines(frames: Sequence[str], target: Target) -> list[str]:
 def needed_statements(frames: Sequence[str], target: Target) -> list[Statement]:
     needs = _needs(tuple(frames), target)
     text = "\n".join(needs.texts)
-    first = [*path_lines(text, target, needs.has_local_package), *language_lines(text, target.paper)]
+    first = [
+        *path_lines(text, target, needs.has_local_package),
+        *language_lines(text, target.paper),
+    ]
     stand_ins = [needs.stand_ins[name] for name in sorted(needs.stand_ins)]
     last = [
         *_picture_lines(needs, target),

@@ -16,13 +16,13 @@ class Target:
 
     @property
     def paper_prefix(self) -> str:
-        return self._path_to(self.paper.root.parent)
+        return self.path_to(self.paper.root.parent)
 
     @property
     def template_prefix(self) -> str:
-        return self._path_to(Path(self.options.template).parent) if self.options.template else ""
+        return self.path_to(Path(self.options.template).parent) if self.options.template else ""
 
-    def _path_to(self, folder: Path) -> str:
+    def path_to(self, folder: Path) -> str:
         """The prefix that leads from the deck to a folder: empty, or ending in a slash."""
         there, here = folder.resolve(), self.output.parent.resolve()
         if there == here:
