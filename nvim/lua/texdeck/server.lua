@@ -49,6 +49,9 @@ function M.connect()
     client:stop()
     return nil, mismatch .. ' ' .. M.remedy
   end
+  -- Besides bringing changed settings, this makes Neovim send the latest edits of all buffers.
+  client.settings = config.settings or client.settings
+  client:notify('workspace/didChangeConfiguration', { settings = client.settings })
   return client
 end
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from texdeck.errors import ForeignDeckError
 from texdeck.lsp.command import make_command
 from texdeck.lsp.surveyor import Query
 from texdeck.paper import Paragraph
@@ -22,17 +23,21 @@ def list_actions(query: Query, params: types.CodeActionParams) -> list[types.Cod
 
 
 def list_lenses(query: Query, params: types.CodeLensParams) -> list[types.CodeLens]:
-    if query.path not in query.files or (query.in_deck and not query.survey.exists):
+    if query.path not in query.files or (query.in_deck and not _has_deck(query)):
         return []
     top = types.Position(0, 0)
     return [types.CodeLens(types.Range(top, top), make_command(lens_title(query), query.uri))]
 
 
 def lens_title(query: Query) -> str:
-    if not query.survey.exists:
+    if not _has_deck(query):
         return "Generate slides"
     stale = len(query.survey.stale)
     return f"Update slides ({stale} stale)" if stale else "Update slides"
+
+
+def _has_deck(query: Query) -> bool:
+    return query.survey.exists and not isinstance(query.survey.failure, ForeignDeckError)
 
 
 def _on_frame(query: Query, line: int) -> Iterator[types.CodeAction]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,54 +27,64 @@ SIDE_FILES = (".bib", ".toml")
 _log = logging.getLogger(__name__)
 
 
-@dataclass
+_Key = tuple[Path, Path]  # A root file and a deck. One paper may have several decks.
+
+
+@dataclass(frozen=True)
 class _Project:
-    files: set[Path] = field(default_factory=set)
-    lens: str = ""
-    found: dict[str, list[types.Diagnostic]] = field(default_factory=dict)  # By URI.
+    entry: Path  # The root file or the deck: the one from which the other was found.
+    files: set[Path]
+    lens: str
+    found: list[tuple[str, types.Diagnostic]]  # Each with its URI.
 
 
 class Diagnostics:
     def __init__(self, editor: Editor, surveyor: Surveyor) -> None:
         self._editor = editor
         self._surveyor = surveyor
-        self._projects: dict[Path, _Project] = {}  # By root file.
-        # What only a run can know, such as a frame that overflows. By root file.
-        self._run_problems: dict[Path, list[Problem]] = {}
+        self._projects: dict[_Key, _Project] = {}
+        # What only a run can know, such as a frame that overflows.
+        self._run_problems: dict[_Key, list[Problem]] = {}
         self._pending: set[Path] = set()
         self._task: asyncio.Task[None] | None = None
 
-    def refresh(self, uri: str) -> None:
-        path = self._editor.documents.path_of(uri)
-        if path and path.suffix in SIDE_FILES:
-            self.refresh_all()
-        elif path:
-            self._schedule({path})
+    def refresh_opened(self, uri: str) -> None:
+        if path := self._editor.documents.path_of(uri):
+            self._schedule({path} | self._entries_to(path))
 
     def refresh_edited(self, uri: str) -> None:
-        """An edit moves lines, so the last run's warnings in that file no longer hold."""
         path = self._editor.documents.path_of(uri)
-        for root, problems in self._run_problems.items():
+        if path is None:
+            return
+        # An edit moves lines, so the last run's warnings in that file no longer hold.
+        for (root, _), problems in self._run_problems.items():
             problems[:] = [one for one in problems if root.parent / one.source.file != path]
-        self.refresh(uri)
+        self._schedule(self._entries_to(path) or {path})
 
     def refresh_all(self) -> None:
-        opened = {path for path in self._editor.documents.buffers if path.suffix not in SIDE_FILES}
-        for root, project in list(self._projects.items()):
+        opened = set(self._editor.documents.buffers)
+        for key, project in list(self._projects.items()):
             if not project.files & opened:
-                self._forget(root)
-        self._schedule(opened)
+                self._publish(key, None)
+        self._schedule(opened | {project.entry for project in self._projects.values()})
 
     def add_run(self, result: Result) -> None:
         paper = result.survey.paper
-        self._run_problems[paper.root] = [
+        self._run_problems[paper.root, result.output] = [
             problem for problem in result.problems if problem not in paper.problems
         ]
-        self._schedule({paper.root})
+        self._schedule({result.output})
+
+    def _entries_to(self, path: Path) -> set[Path]:
+        return {
+            project.entry
+            for project in self._projects.values()
+            if path in project.files or path.suffix in SIDE_FILES
+        }
 
     def _schedule(self, paths: set[Path]) -> None:
         """Keystrokes that arrive during one survey share the next."""
-        self._pending |= paths
+        self._pending |= {path for path in paths if path.suffix not in SIDE_FILES}
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._work_through())
 
@@ -89,36 +99,41 @@ class Diagnostics:
                     _log.exception("Checking %s failed.", path)
 
     async def _check(self, path: Path) -> set[Path]:
-        """Gives the other files that this check has covered."""
+        """Gives the other files whose check would be the same."""
         query = await self._surveyor.query(self._editor.documents.uri_of(path))
-        if query is None:
-            for root in [root for root, known in self._projects.items() if path in known.files]:
-                self._forget(root)
+        key = (query.survey.paper.root, query.survey.output) if query else None
+        for known, project in list(self._projects.items()):
+            if project.entry == path and known != key:
+                self._publish(known, None)
+        if query is None or key is None:
             return set()
-        found: dict[str, list[types.Diagnostic]] = {query.uri: []}
-        for uri, diagnostic in (*self._warnings(query), *_stale_frames(query), *_failure(query)):
-            found.setdefault(uri, []).append(diagnostic)
-        self._publish(query.survey.paper.root, _Project(query.files, lens_title(query), found))
-        return query.files
-
-    def _warnings(self, query: Query) -> Iterator[tuple[str, types.Diagnostic]]:
         paper = query.survey.paper
-        for problem in (*paper.problems, *self._run_problems.get(paper.root, ())):
-            yield _diagnostic(query.locate(problem.source), problem.message, "warning")
+        found = [
+            _diagnostic(query.locate(problem.source), problem.message, "warning")
+            for problem in (*paper.problems, *self._run_problems.get(key, ()))
+        ]
+        found += [*_stale_frames(query), *_failure(query)]
+        entry = path if query.in_deck else paper.root
+        self._publish(key, _Project(entry, query.files, lens_title(query), found))
+        return set() if query.in_deck else query.files - {query.survey.output}
 
-    def _publish(self, root: Path, project: _Project) -> None:
-        before = self._projects.get(root, _Project())
-        self._projects[root] = project
-        for uri in {*project.found, *(uri for uri, old in before.found.items() if old)}:
-            notice = types.PublishDiagnosticsParams(uri, project.found.get(uri, []))
+    def _publish(self, key: _Key, project: _Project | None) -> None:
+        """A file that several projects share gets the diagnostics of them all."""
+        documents = self._editor.documents
+        before = self._projects.pop(key, None)
+        uris = {uri for one in (before, project) if one for uri, _ in one.found}
+        if project:
+            self._projects[key] = project
+            uris.update(map(documents.uri_of, project.files & documents.buffers.keys()))
+        else:
+            self._run_problems.pop(key, None)
+        everything = [pair for one in self._projects.values() for pair in one.found]
+        for uri in uris:
+            unique = {(repr(one.range), one.message): one for at, one in everything if at == uri}
+            notice = types.PublishDiagnosticsParams(uri, list(unique.values()))
             self._editor.server.text_document_publish_diagnostics(notice)
-        if before.lens and before.lens != project.lens:
+        if before and project and before.lens != project.lens:
             self._editor.refresh_lenses()
-
-    def _forget(self, root: Path) -> None:
-        self._publish(root, _Project())
-        del self._projects[root]
-        self._run_problems.pop(root, None)
 
 
 def _stale_frames(query: Query) -> Iterator[tuple[str, types.Diagnostic]]:
@@ -130,8 +145,11 @@ def _stale_frames(query: Query) -> Iterator[tuple[str, types.Diagnostic]]:
             continue
         source = query.locate(frame.source)
         yield _diagnostic(place, frame.message, "stale", (source, "Its source."))
-        message = f"The slide “{frame.title}” is stale: this has changed."
-        yield _diagnostic(source, message, "stale", (place, "The slide."))
+        message = f'The frame "{frame.title}" is stale: this has changed.'
+        uri, note = _diagnostic(source, message, "stale", (place, "The frame."))
+        if not frame.edited:  # The next update mends it, so it need not disturb the writing.
+            note.severity = types.DiagnosticSeverity.Information
+        yield uri, note
 
 
 def _failure(query: Query) -> Iterator[tuple[str, types.Diagnostic]]:

@@ -1,7 +1,4 @@
-"""The editor's open documents, and the way between its URIs and our paths.
-
-pygls keeps documents too, but misplaces a change that follows a form feed.
-"""
+"""The editor's open documents, and the way between its URIs and our paths."""
 
 from pathlib import Path
 from typing import NamedTuple

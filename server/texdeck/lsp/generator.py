@@ -36,7 +36,7 @@ class Generator:
         self._workspace: WritingWorkspace | None = None
         self._idle_seconds = Options.idle_seconds
         self._idle_timer: asyncio.TimerHandle | None = None
-        self._calls = 0
+        self._running: set[Progress] = set()
 
     async def execute(self, params: types.ExecuteCommandParams) -> dict[str, str]:
         documents = self._editor.documents
@@ -52,13 +52,15 @@ class Generator:
         self._diagnostics.add_run(result)
         return {"uri": documents.uri_of(result.output)}
 
-    def wait_for_cancelled_work(self) -> None:
+    def stop(self) -> None:
+        for progress in self._running:
+            progress.cancelled.set()
         wait([self._thread.submit(lambda: None)], EXIT_SECONDS)
 
     async def _run(self, call: Call, progress: Progress) -> Result:
         loop = asyncio.get_running_loop()
         summary = None
-        self._calls += 1
+        self._running.add(progress)
         try:
             await progress.begin()
             settings = await self._editor.settings(call.path)
@@ -70,7 +72,7 @@ class Generator:
             # A cancelled request is answered at once. Its work stops at the next check.
             progress.cancelled.set()
             progress.end(summary)
-            self._calls -= 1
+            self._running.remove(progress)
             if self._idle_timer:
                 self._idle_timer.cancel()
             self._idle_timer = loop.call_later(self._idle_seconds, self._release_models)
@@ -101,7 +103,7 @@ class Generator:
         return pipeline.generate(request, progress, workspace)
 
     def _release_models(self) -> None:
-        if self._workspace and not self._calls:
+        if self._workspace and not self._running:
             self._thread.submit(self._workspace.release)
 
 

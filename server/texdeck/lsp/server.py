@@ -6,14 +6,15 @@ a hover is answered while a deck is being made.
 
 import logging
 import os
+import signal
 import sys
+import threading
 from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from texdeck import __version__
 from texdeck.lsp import actions, navigation
@@ -22,6 +23,15 @@ from texdeck.lsp.diagnostics import Diagnostics
 from texdeck.lsp.editor import Editor
 from texdeck.lsp.generator import Generator
 from texdeck.lsp.surveyor import Query, Surveyor
+
+# pygls's own handlers hide a command's progress token, do not pass on its cancellation, and
+# misplace a change that follows a form feed.
+_TAKEN_OVER = (
+    types.WORKSPACE_EXECUTE_COMMAND,
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+)
 
 
 def serve() -> NoReturn:
@@ -32,29 +42,37 @@ def serve() -> NoReturn:
     # pygls logs a traceback for every refused request. We log the unexpected ones ourselves.
     logging.getLogger("pygls.protocol.json_rpc").setLevel(logging.CRITICAL)
 
-    server = LanguageServer("texdeck", __version__, protocol_cls=_Protocol)
+    server = LanguageServer("texdeck", __version__)
+    for method in _TAKEN_OVER:
+        del server.protocol.fm.builtin_features[method]
     editor = Editor(server)
     surveyor = Surveyor(editor)
     diagnostics = Diagnostics(editor, surveyor)
     generator = Generator(editor, diagnostics)
     _follow_changes(server, editor, diagnostics)
     _answer_queries(server, surveyor)
-    server.command(GENERATE_SLIDES)(lambda params: generator.execute(params))
+    _answer_command(server, generator)
+
+    asked_to_stop = threading.Event()
+    server.feature(types.SHUTDOWN)(lambda params: asked_to_stop.set())
+
+    def leave(*_: object) -> NoReturn:
+        # A normal exit would wait for a model or a download to finish.
+        generator.stop()
+        os._exit(0 if asked_to_stop.is_set() else 1)
+
+    signal.signal(signal.SIGTERM, leave)
     server.start_io(stdout=stream)
-
-    # The editor has gone. Python would wait for a model or a download to finish.
-    generator.wait_for_cancelled_work()
-    os._exit(0)
+    leave()
 
 
-class _Protocol(LanguageServerProtocol):
-    """pygls's own dispatch hides the progress token and does not pass on a cancellation."""
-
-    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
-    async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
-        if params.command not in self.fm.commands:
+def _answer_command(server: LanguageServer, generator: Generator) -> None:
+    @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
+    @server.command(GENERATE_SLIDES)
+    async def execute(params: types.ExecuteCommandParams) -> dict[str, str]:
+        if params.command != GENERATE_SLIDES:
             raise JsonRpcInvalidParams(f"There is no command {params.command}.")
-        return await self.fm.commands[params.command](params)
+        return await generator.execute(params)
 
 
 def _follow_changes(server: LanguageServer, editor: Editor, diagnostics: Diagnostics) -> None:
@@ -70,7 +88,7 @@ def _follow_changes(server: LanguageServer, editor: Editor, diagnostics: Diagnos
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def open_document(params: types.DidOpenTextDocumentParams) -> None:
         editor.documents.open(params.text_document)
-        diagnostics.refresh(params.text_document.uri)
+        diagnostics.refresh_opened(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def change_document(params: types.DidChangeTextDocumentParams) -> None:
