@@ -11,6 +11,8 @@ from texdeck.models.weights import Checkpoint, Tensor
 
 _DOWN = ".lora_A.weight"
 _UP = ".lora_B.weight"
+# Other ways to start training, such as PiSSA, change the base model too.
+_PLAIN_STARTS = (True, False, "gaussian", "eva", "orthogonal")
 
 
 class Adapted:
@@ -43,7 +45,7 @@ class Adapted:
         if name in self._updated:
             module = name.removesuffix(".weight")
             down, up = self._adapter.read(module + _DOWN), self._adapter.read(module + _UP)
-            tensor += (up * self._scale(module, rank=len(down))) @ down
+            tensor = tensor + (up * self._scale(module, rank=len(down))) @ down
         return tensor
 
     def _scale(self, module: str, rank: int) -> float:
@@ -64,7 +66,9 @@ class Adapted:
             if up in shapes:
                 expected[name] = (shapes[up][0], shapes[down][1])
                 understood |= {down, up}
-        if self._config.get("peft_type") != "LORA" or understood != set(shapes):
+        start = self._config.get("init_lora_weights", True)
+        plain = self._config.get("peft_type") == "LORA" and start in _PLAIN_STARTS
+        if not plain or understood != set(shapes):
             raise TexdeckError(
                 f"The adapter {folder} is not plain LoRA; merge it into its base model with"
                 " peft, and name the merged folder instead."

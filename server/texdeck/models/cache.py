@@ -84,7 +84,8 @@ class ResultCache:
         """Nothing stays open afterwards, so the file may be deleted at any time."""
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._file, timeout=_LOCK_SECONDS)) as database, database:
+            patience = 0 if self._warned else _LOCK_SECONDS
+            with closing(sqlite3.connect(self._file, timeout=patience)) as database, database:
                 if not database.execute("PRAGMA page_count").fetchone()[0]:
                     database.execute("PRAGMA auto_vacuum = FULL")  # The file shrinks on eviction.
                 database.executescript(_SETUP)

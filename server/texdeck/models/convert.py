@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from tokenizers import ByteLevelBPETokenizer, Tokenizer
@@ -12,12 +12,16 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from texdeck.errors import TexdeckError
 from texdeck.models.adapter import Adapted
 from texdeck.models.model_file import ModelFile, write_model_file
-from texdeck.models.sources import read_bart_config
+from texdeck.models.sources import (
+    ModelSource,
+    Precision,
+    find_weights,
+    has_tokenizer,
+    read_bart_config,
+)
 from texdeck.models.tokens import END, START, TOKENIZER, UNKNOWN
 from texdeck.models.weights import Checkpoint, Tensor, Weights
 from texdeck.monitor import Monitor
-
-Precision = Literal["int8", "float32"]
 
 # CTranslate2's codes for the activation functions of transformers.
 _ACTIVATIONS = {"relu": 0, "gelu_new": 1, "silu": 2, "swish": 2, "gelu": 3}
@@ -26,24 +30,28 @@ _POSITION_OFFSET = 2
 _ROWS_AT_ONCE = 2048
 
 
-def convert(
-    base: Path, adapter: Path | None, target: Path, monitor: Monitor, precision: Precision = "int8"
-) -> None:
-    """Fills the folder `target` with all that is needed to run the model."""
-    config = read_bart_config(base)
-    checkpoint = Checkpoint(sorted(base.glob("model*.safetensors")))
-    weights = Adapted(checkpoint, adapter) if adapter else checkpoint
+def convert(source: ModelSource, base: Path, target: Path, monitor: Monitor) -> int:
+    """Fills `target` with all that the model needs to run, and says how many tokens it reads."""
+    name = source.base_name
+    config = read_bart_config(base, name)
+    if not (files := find_weights(base)):
+        raise TexdeckError(f"{name} lacks some or all of its weights; save the model again.")
+    if not has_tokenizer(base):
+        raise TexdeckError(f"{name} has no {TOKENIZER}; save the tokenizer beside the model.")
+    checkpoint = Checkpoint(files)
+    weights = Adapted(checkpoint, source.adapter) if source.adapter else checkpoint
     try:
         with write_model_file(target / "model.bin") as file:
-            _Converter(weights, config, file, precision, monitor).write()
+            _Converter(weights, config, file, source.precision, monitor).write()
         _write_vocabulary(base, target, config["vocab_size"])
     except KeyError as error:
         raise TexdeckError(
-            f"{base} is not a whole BART that texdeck can run: it has no {error}."
+            f"{name} is not a BART that texdeck can run, because of {error}; name another."
         ) from error
     tokens = {"bos_token": START, "eos_token": END, "unk_token": UNKNOWN}
     additions = {"decoder_start_token": END, "add_source_bos": False, "add_source_eos": False}
     (target / "config.json").write_text(json.dumps(tokens | additions))
+    return checkpoint.shapes["encoder.embed_positions.weight"][0] - _POSITION_OFFSET
 
 
 class _Converter:
@@ -150,7 +158,7 @@ def _write_vocabulary(base: Path, target: Path, size: int) -> None:
             tokenizer = ByteLevelBPETokenizer(str(base / "vocab.json"), str(base / "merges.txt"))
     except Exception as error:  # The library raises nothing more specific.
         raise TexdeckError(
-            f"{base} has no usable {TOKENIZER} ({error}); save the tokenizer beside the model."
+            f"Cannot read the tokenizer in {base} ({error}); get it again."
         ) from error
     # A tokenizer that was saved during training remembers how it cut and padded.
     tokenizer.no_truncation()

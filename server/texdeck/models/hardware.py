@@ -1,9 +1,11 @@
 """Where the models run, and how the process is tuned for them. It does not load CTranslate2."""
 
 import ctypes
+import math
 import os
 import platform
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -14,19 +16,19 @@ _CUDA_LIBRARIES = {
     "linux": ("libcuda.so.1", "libcublas.so.12"),
     "win32": ("nvcuda.dll", "cublas64_12.dll"),
 }
-_AVX512 = {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def choose_device(options: Options) -> str:
     if options.device != "auto":
         return options.device
-    return "cuda" if _has_cuda_libraries() else "cpu"
+    return "cuda" if _has_cuda() else "cpu"
 
 
 def count_threads(options: Options) -> int:
     """More threads than cores would only wait for each other."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = _count_cores()
     convention = os.environ.get("OMP_NUM_THREADS", "")
     wanted = options.threads or (int(convention) if convention.isdecimal() else 0)
     return min(wanted or cores, cores)
@@ -35,17 +37,15 @@ def count_threads(options: Options) -> int:
 @cache
 def tune_process() -> None:
     """Must run before CTranslate2 is imported. The user's own variables win."""
-    processors = Path("/proc/cpuinfo")
-    if processors.exists() and set(processors.read_text().split()) >= _AVX512:
-        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # By itself it stops at AVX2.
-    os.environ.setdefault("MKL_DISABLE_FAST_MM", "1")  # A second pool above malloc's.
     if glibc := _glibc():
         # Every layer frees buffers that the next one needs again. Keeping them in one heap
         # spares the page faults of getting them back from the system.
-        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "0")
         glibc.mallopt(_M_MMAP_THRESHOLD, 1 << 30)
         glibc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         glibc.mallopt(_M_ARENA_MAX, 1)
+        # The libraries' own pools would only hold more memory on top of that.
+        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "0")
+        os.environ.setdefault("MKL_DISABLE_FAST_MM", "1")
 
 
 def return_memory() -> None:
@@ -54,14 +54,26 @@ def return_memory() -> None:
         glibc.malloc_trim(0)
 
 
+def _count_cores() -> int:
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0))
+    # A container sees all of its host's cores, but may have the time of only a few.
+    with suppress(OSError, ValueError):
+        quota, period = map(int, _CPU_QUOTA.read_text().split())
+        return min(cores, math.ceil(quota / period))
+    return cores
+
+
 @cache
 def _glibc() -> ctypes.CDLL | None:
     return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 @cache
-def _has_cuda_libraries() -> bool:
+def _has_cuda() -> bool:
     try:
-        return bool([ctypes.CDLL(name) for name in _CUDA_LIBRARIES.get(sys.platform, ())])
-    except OSError:
+        driver, _ = map(ctypes.CDLL, _CUDA_LIBRARIES[sys.platform])
+    except (KeyError, OSError):
         return False
+    return bool(driver.cuInit(0) == 0)  # It fails where there is a driver but no card.

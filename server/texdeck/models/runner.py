@@ -129,7 +129,7 @@ class Runner:
         if len(tokens) >= self._model.positions:
             raise TexdeckError(
                 f"A text of {len(tokens) + 1} tokens is too long for {self._model.name},"
-                f" which reads {self._model.positions}; name a model that reads 1,024."
+                f" which reads {self._model.positions}; name a model that reads more."
             )
         return tokens
 

@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from texdeck.errors import TexdeckError
 from texdeck.options import Options
@@ -14,15 +15,26 @@ STOCK_EXPANDER = "facebook/bart-base"
 SHIPPED_ADAPTER = Path(__file__).resolve().parent / "expander"
 ADAPTER_CONFIG = "adapter_config.json"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
+# The forms that a model's weights and its tokenizer may take, the best first.
+WEIGHT_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+TOKENIZER_FILES = (("tokenizer.json",), ("vocab.json", "merges.txt"))
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_MODEL_FILES = ("config.json", "tokenizer.json", "vocab.json", "merges.txt", "model*.safetensors")
+_MODEL_FILES = ("config.json", *chain(*TOKENIZER_FILES), "*.safetensors", "pytorch_model*.bin")
+
+Precision = Literal["int8", "float32"]
 
 
 @dataclass(frozen=True)
 class ModelSource:
     base: str | Path  # A hub id or a folder.
     adapter: Path | None = None
+    precision: Precision = "int8"  # float32 is for checks against transformers.
 
     def __str__(self) -> str:
         if self.adapter is None:
@@ -30,9 +42,16 @@ class ModelSource:
         adapter = "texdeck's adapter" if self.adapter == SHIPPED_ADAPTER else self.adapter
         return f"{self.base} with {adapter}"
 
+    @property
+    def base_name(self) -> str:
+        """For a message about the base, which the user may never have named."""
+        if self.adapter in (None, SHIPPED_ADAPTER):
+            return str(self.base)
+        return f"{self.base} (the base model of the adapter {self.adapter})"
+
     def key(self) -> str:
         """Changes whenever the model must be converted again. Reads no large file."""
-        digest = hashlib.blake2b(str(self.base).encode(), digest_size=8)
+        digest = hashlib.blake2b(f"{self.base} {self.precision}".encode(), digest_size=8)
         try:
             if isinstance(self.base, Path):
                 for file in sorted(file for name in _MODEL_FILES for file in self.base.glob(name)):
@@ -56,11 +75,31 @@ def expander_source(options: Options) -> ModelSource:
     return _find_source(options.expander or str(SHIPPED_ADAPTER))
 
 
-def read_bart_config(folder: Path, name: str | None = None) -> dict[str, Any]:
+def find_weights(folder: Path) -> list[Path]:
+    """The files that hold the weights, or none if any is missing."""
+    for file in (folder / name for name in WEIGHT_FILES):
+        if file.exists():
+            names = read_shards(file) if file.suffix == ".json" else [file.name]
+            files = [folder / name for name in names]
+            return files if all(map(Path.exists, files)) else []
+    return []
+
+
+def has_tokenizer(folder: Path) -> bool:
+    return any(all((folder / name).exists() for name in names) for names in TOKENIZER_FILES)
+
+
+def read_shards(index: Path) -> list[str]:
+    return sorted(set(read_json(index).get("weight_map", {}).values()))
+
+
+def read_bart_config(folder: Path, name: str) -> dict[str, Any]:
+    if not (folder / "config.json").exists():
+        raise TexdeckError(f"{name} has no config.json; name the folder of a BART or an adapter.")
     config = read_json(folder / "config.json")
     if config.get("model_type") != "bart":
         kind = config.get("model_type", "unknown")
-        raise TexdeckError(f"{name or folder} is a model of the type {kind}; name a BART instead.")
+        raise TexdeckError(f"{name} is a model of the type {kind}; name a BART instead.")
     return config
 
 

@@ -13,12 +13,7 @@ import platformdirs
 
 from texdeck.errors import TexdeckError
 from texdeck.models import download
-from texdeck.models.sources import (
-    ModelSource,
-    expander_source,
-    read_bart_config,
-    summariser_source,
-)
+from texdeck.models.sources import ModelSource, expander_source, summariser_source
 from texdeck.models.tokens import TOKENIZER
 from texdeck.monitor import Monitor
 from texdeck.options import Options
@@ -85,8 +80,7 @@ def models_folder() -> Path:
 def _build(source: ModelSource, folder: Path, monitor: Monitor) -> StoredModel:
     base = source.base
     if isinstance(base, str):
-        base = download.fetch(base, monitor)
-    config = read_bart_config(base, str(source))
+        base = download.fetch(base, source.base_name, monitor)
     monitor.report(f"Converting {source}")
     from texdeck.models.convert import convert
 
@@ -95,7 +89,7 @@ def _build(source: ModelSource, folder: Path, monitor: Monitor) -> StoredModel:
         shutil.rmtree(leftover, ignore_errors=True)
     partial.mkdir()
     try:
-        convert(base, source.adapter, partial, monitor)
+        positions = convert(source, base, partial, monitor)
         weights, tokenizer = partial / "model.bin", partial / TOKENIZER
         model = StoredModel(
             folder,
@@ -103,7 +97,7 @@ def _build(source: ModelSource, folder: Path, monitor: Monitor) -> StoredModel:
             size=_size(partial),
             digest=_digest([weights, tokenizer], monitor),
             tokenizer_digest=_digest([tokenizer], monitor),
-            positions=config["max_position_embeddings"],
+            positions=positions,
         )
         manifest = {key: value for key, value in asdict(model).items() if key != "folder"}
         (partial / _MANIFEST).write_text(json.dumps(manifest))

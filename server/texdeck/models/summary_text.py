@@ -2,11 +2,11 @@
 
 import re
 
-_ABBREVIATIONS = frozenset(
-    "al alg app approx cf ch chap cor def dr eq eqn eqs fig figs lem mr mrs ms no pp prof prop"
-    " ref refs resp sec sect st tab thm viz vol vs".split()
+# This rule is part of every cached summary, so it does not follow the reader's as that improves.
+_ABBREVIATION = re.compile(
+    r"al|alg|app|approx|cf|ch|chap|cor|def|dr|eq|eqn|eqs|figs?|lem|mrs?|ms|no|pp|prof|prop|refs?"
+    r"|resp|sect?|st|tab|thm|viz|vol|vs|([^\W\d]\.)+[^\W\d]"  # The last is "e.g" or "U.S".
 )
-_INITIALS = re.compile(r"([^\W\d]\.)+[^\W\d]")  # "e.g", "w.r.t", "U.S"
 _FINISHED = re.compile(r"\D[.!?]$")  # "0." may be half a number.
 _ANCHOR_WORDS = range(8, 1, -1)
 
@@ -48,7 +48,7 @@ def _ends_sentence(word: str, following: str, source: str) -> bool:
     if not bare.endswith((".", "!", "?")):
         return False
     stem = bare[:-1].lstrip("\"'“‘([").lower()
-    if stem in _ABBREVIATIONS or _INITIALS.fullmatch(stem):
+    if _ABBREVIATION.fullmatch(stem):
         return False
     # A sentence may well open in lower case, with a symbol or a program's name.
     return not (following[0].islower() and (stem == "etc" or not word.endswith(".")))
