@@ -1,0 +1,1 @@
+"""Options from flags, texdeck.toml, editor settings and the existing deck."""
