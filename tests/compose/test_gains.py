@@ -86,10 +86,10 @@ def test_a_long_paragraph_is_read_whole_in_pieces(text):
 @given(st.text(), st.text(), st.text())
 @example("語" * 5000, "語" * 5000, "word " * 5000)
 def test_a_seam_is_the_text_around_it_and_fits_any_tokenizer(first, summary, second):
-    seam = cut_seam(first, summary, second)
-    alone, _, context = seam.joined.partition("\n")
+    seam = cut_seam(summary, first, second)
+    alone, _, following = seam.joined.partition("\n")
     assert alone == seam.alone
     assert " ".join(summary.split()).startswith(alone)
-    assert " ".join(first.split()).endswith(context)
-    assert " ".join(second.split()).startswith(seam.opening)
+    assert " ".join(first.split()).endswith(seam.ending)
+    assert " ".join(second.split()).startswith(following)
     assert max(len(text.encode()) for text in seam) <= TEXT_TOKENS

@@ -65,18 +65,20 @@ def test_slide_text_is_one_slide_a_line(tmp_path):
         read_slides(path)
 
 
-def test_a_true_context_is_from_the_same_section_and_a_foreign_one_is_not(tmp_path):
+def test_a_true_sequel_is_from_the_same_section_and_a_foreign_one_is_not(tmp_path):
     def section_of(text):
         [number] = [place for place, topic in enumerate(TOPICS) if {*topic} & {*text.split()}]
         return number
 
     corpus, _ = read(tiny_corpus(tmp_path))
     passages = list_passages(corpus.documents, random.Random(0))
-    assert {bool(passage.before) for passage in passages} == {True, False}
+    assert {bool(passage.after) for passage in passages} == {True, False}
     for passage in passages:
         own = section_of(passage.text)
-        if passage.before:
-            assert section_of(passage.before) == own
+        if passage.after:
+            assert section_of(passage.after) == own
             assert abs(section_of(passage.foreign) - own) >= 2
+        elif own < len(TOPICS) - 1:
+            assert section_of(passage.foreign) == own + 1
         else:
-            assert section_of(passage.foreign) == own - 1 if own else passage.foreign is None
+            assert passage.foreign is None

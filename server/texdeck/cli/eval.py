@@ -12,6 +12,7 @@ COMMANDS = {
     "decomposition": ("evaluation.decomposition", "how much of the slides is found in the papers"),
     "slideseer": ("evaluation.slideseer", "ROUGE-1 of the baseline and the classifiers"),
     "reduction": ("evaluation.reduction", "how much reduction removes, and a sample to judge"),
+    "decks": ("evaluation.decks", "are the decks for a folder of papers clean, short and traced?"),
 }
 
 

@@ -46,13 +46,13 @@ class SeamGain(_ModelGain):
         ]
 
     def _measure(self, neighbours: Sequence[tuple[Paragraph, Paragraph]]) -> list[float]:
-        summaries = summarise_paragraphs([second for _, second in neighbours], self._models)
+        summaries = summarise_paragraphs([first for first, _ in neighbours], self._models)
         seams = [
-            cut_seam(first.prose, summary[0], second.prose)
+            cut_seam(summary[0], first.prose, second.prose)
             for (first, second), summary in zip(neighbours, summaries, strict=True)
         ]
         losses = self._models.losses(
-            [(source, seam.opening) for seam in seams for source in (seam.alone, seam.joined)]
+            [(source, seam.ending) for seam in seams for source in (seam.alone, seam.joined)]
         )
         return [alone - joined for alone, joined in zip(losses[::2], losses[1::2], strict=True)]
 

@@ -1,30 +1,31 @@
 """What the expander reads and writes at a seam. Scoring and training share this format.
 
-A block is reconstructed one paragraph at a time, each from its summary and the text before it.
-Of the gain L(a) + L(b) − L(ab), all then cancels but L(b | S(b)) − L(b | S(b), a). Nearly all of
-that difference lies next to the seam, so only a window on each side of it is read.
+A block is reconstructed one paragraph at a time, last to first, each from its summary and the text
+after it. Of the gain L(a) + L(b) − L(ab), all then cancels but L(a | S(a)) − L(a | S(a), b). Only
+a window on each side of the seam is read. Last to first is the better order, because a summary
+tends to copy its paragraph's start, which would leave little there for a neighbour to explain.
 """
 
 from typing import NamedTuple
 
 _SUMMARY_WORDS = 16
-_CONTEXT_WORDS = 70
-_OPENING_WORDS = 45
+_ENDING_WORDS = 50
+_FOLLOWING_WORDS = 80
 # Windows are cut by bytes too. No token is shorter than a byte, so that a run of formulas or
 # a script without spaces cannot outgrow the model.
-_BYTES_PER_WORD = 9
+_BYTES_PER_WORD = 8
 
 
 class Seam(NamedTuple):
-    alone: str  # The second paragraph's summary.
-    joined: str  # The same, with the end of the first paragraph.
-    opening: str  # The start of the second paragraph: the text to write from either.
+    alone: str  # The first paragraph's summary.
+    joined: str  # The same, with the start of the second paragraph.
+    ending: str  # The end of the first paragraph: the text to write from either.
 
 
-def cut_seam(first: str, summary: str, second: str) -> Seam:
+def cut_seam(summary: str, first: str, second: str) -> Seam:
     alone = _head(summary, _SUMMARY_WORDS)
-    context = _head(first[::-1], _CONTEXT_WORDS)[::-1]
-    return Seam(alone, f"{alone}\n{context}", _head(second, _OPENING_WORDS))
+    ending = _head(first[::-1], _ENDING_WORDS)[::-1]
+    return Seam(alone, f"{alone}\n{_head(second, _FOLLOWING_WORDS)}", ending)
 
 
 def _head(text: str, words: int) -> str:

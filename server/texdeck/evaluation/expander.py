@@ -1,4 +1,4 @@
-"""`texdeck eval expander`: the thesis's 4.1. How much of a paragraph comes back from its summary?"""
+"""`texdeck eval expander`: the thesis's 4.1. How much of a text comes back from its summary?"""
 
 import argparse
 import random

@@ -11,6 +11,7 @@ import torch
 
 from texdeck.errors import TexdeckError
 from texdeck.evaluation.common import add_model_arguments, positive
+from texdeck.models.hardware import tune_process
 from texdeck.paper import fingerprint
 from texdeck.training.bart import TUNINGS, Bart
 from texdeck.training.corpus import Corpus
@@ -44,6 +45,7 @@ def prepare(arguments: argparse.Namespace) -> None:
         raise TexdeckError(
             f"Cannot make {arguments.output} ({error.strerror}); name another --output."
         ) from error
+    tune_process()
     torch.manual_seed(arguments.seed)
     if arguments.threads:
         torch.set_num_threads(arguments.threads)

@@ -1,7 +1,7 @@
 """`texdeck train expander`: the expander learns to write a text back from its summary.
 
 Where the corpus has sections, most steps also contrast seams: the loss of a passage should fall
-further with the text that really comes before it than with text from another section.
+further with the text that really comes after it than with text from another section.
 """
 
 import argparse
@@ -24,17 +24,17 @@ from texdeck.training.corpus import Corpus, Example, read_corpus
 from texdeck.training.passages import Passage, list_passages, pick_summary
 
 # Of this many steps, one writes whole passages and the others contrast seams.
-_STEPS_PER_WHOLE = 10
+_STEPS_PER_WHOLE = 15
 # A lead of this many nats counts as one unit of log-odds in the contrast.
-_TEMPERATURE = 4.0
-# The contrast's weight rises from 0 to this, as gains mean little until the model can write.
-_CONTRAST_WEIGHT = 0.5
+_TEMPERATURE = 8.0
+# The contrast fades in over this share of the steps: gains mean little until the model can write.
+_FADE_SHARE = 0.1
 # Batches are cut from this many at a time, sorted by length, so that little is padding.
 _SORTED_BATCHES = 32
 
 
 class _Contrast(NamedTuple):
-    """One passage after its true context, where it has one, and after a foreign one."""
+    """One passage before its true sequel, where it has one, and before a foreign one."""
 
     true: Seam | None
     false: Seam
@@ -47,8 +47,8 @@ class _Batch(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    command.add_arguments(parser, tuning="lora", learning_rate=1e-3, expander=STOCK_EXPANDER)
-    parser.add_argument("--steps", type=positive, default=800, help="(%(default)s)")
+    command.add_arguments(parser, tuning="lora", learning_rate=8e-4, expander=STOCK_EXPANDER)
+    parser.add_argument("--steps", type=positive, default=680, help="(%(default)s)")
     parser.add_argument(
         "--summaries",
         choices=("summariser", "sentences"),
@@ -81,26 +81,27 @@ def _plan(corpus: Corpus, model: Bart, arguments: argparse.Namespace) -> list[_B
         examples = _take(chance.sample(corpus.summarised, len(corpus.summarised)), steps * size)
         return [_Batch(wholes=each) for each in command.cut(examples, size)]
     passages = list_passages(corpus.documents, chance)
-    inner = [each for each in passages if each.before and each.foreign]
-    openings = [each for each in passages if each.foreign and not each.before]
-    whole_steps = steps // _STEPS_PER_WHOLE if inner else steps
-    wholes = _take(passages[::-1], whole_steps * size)
-    inner = _take(inner, (steps - whole_steps) * size)
-    openings = _take(openings, steps - whole_steps)
-    summaries = _summarise([*wholes, *inner, *openings], arguments, chance)
-
-    def contrasts(chosen: list[Passage], size: int) -> list[list[_Contrast]]:
-        made = [_contrast(passage, summaries[passage]) for passage in chosen]
-        return _batches(made, size, lambda each: _padded_cost(model, each))
-
+    inner = [each for each in passages if each.after and each.foreign]
+    closing = [each for each in passages if each.foreign and not each.after]
+    seam_steps = steps - steps // _STEPS_PER_WHOLE if inner else 0
+    wholes = _take(passages[::-1], (steps - seam_steps) * size)
+    inner, closing = _take(inner, seam_steps * size), _take(closing, seam_steps // 2)
+    summaries = _summarise([*wholes, *inner, *closing], arguments, chance)
     examples = [Example(summaries[passage], passage.text) for passage in wholes]
     batches = [_Batch(wholes=each) for each in _batches(examples, size, lambda e: len(e.target))]
-    # Both lists are sorted alike, so that each batch gets an opening of about its own length.
-    extras = contrasts(openings, 1) or [[]]
-    batches += [_Batch(contrasts=a + b) for a, b in zip(contrasts(inner, size), cycle(extras))]
+    contrasts = [_contrast(passage, summaries[passage]) for passage in inner]
+    groups = _batches(contrasts, size, lambda each: _padded_cost(model, each))
+    # Every other step also has the end of a section, of about its own length.
+    ends = [_contrast(passage, summaries[passage]) for passage in closing]
+    ends.sort(key=lambda each: _padded_cost(model, each))
+    groups.sort(key=lambda group: _padded_cost(model, group[0]))
+    for group, end in zip(groups[::2], ends, strict=False):
+        group.append(end)
+    batches += [_Batch(contrasts=group) for group in groups]
     chance.shuffle(batches)
     return [
-        batch._replace(weight=_CONTRAST_WEIGHT * step / steps) for step, batch in enumerate(batches)
+        batch._replace(weight=min(1, step / (_FADE_SHARE * steps)))
+        for step, batch in enumerate(batches)
     ]
 
 
@@ -130,29 +131,33 @@ def _summarise(
 
 
 def _contrast(passage: Passage, summary: str) -> _Contrast:
-    true = cut_seam(passage.before, summary, passage.text) if passage.before else None
-    return _Contrast(true, cut_seam(passage.foreign or "", summary, passage.text))
+    true = cut_seam(summary, passage.text, passage.after) if passage.after else None
+    return _Contrast(true, cut_seam(summary, passage.text, passage.foreign or ""))
 
 
 def _padded_cost(model: Bart, contrast: _Contrast) -> int:
     sources = model.count_tokens(seam.joined for seam in contrast if seam)
-    return max(sources) + 2 * model.count_tokens([contrast.false.opening])[0]
+    return max(sources) + 2 * model.count_tokens([contrast.false.ending])[0]
 
 
 def _loss(model: Bart, batch: _Batch) -> Any:
     if batch.wholes:
         return model.mean_loss(batch.wholes)
-    false = [contrast.false for contrast in batch.contrasts]
+    # The passages with a true sequel come first in a batch.
     true = [contrast.true for contrast in batch.contrasts if contrast.true]
-    alone, joined = model.text_losses(
-        [Example(seam.alone, seam.opening) for seam in false],
-        [Example(seam.joined, seam.opening) for seam in false + true],
-    )
-    # The passages with a true context come first in a batch.
-    false_gains = alone - joined[: len(false)]
-    true_gains = alone[: len(true)] - joined[len(false) :]
-    # Greedy merging compares gains across seams, so every true gain should beat every false one.
-    shortfalls = (false_gains[None, :] - true_gains[:, None]) / _TEMPERATURE
-    tokens = sum(model.count_tokens(seam.opening for seam in false + true))
-    reconstruction = (alone.sum() + joined[len(false) :].sum()) / tokens
-    return reconstruction + batch.weight * torch.nn.functional.softplus(shortfalls).mean()
+    false = [contrast.false for contrast in batch.contrasts]
+    joined = [Example(seam.joined, seam.ending) for seam in true + false]
+    if len(true) == len(false):
+        # Between two sequels of one passage its loss alone cancels, which saves a pass.
+        [losses] = model.text_losses(joined)
+        shortfalls = losses[: len(true)] - losses[len(true) :]
+        written, total = true, losses[: len(true)].sum()
+    else:
+        # Greedy merging compares different seams, so every true gain should beat every false one.
+        losses, alone = model.text_losses(joined, [Example(s.alone, s.ending) for s in false])
+        true_gains = alone[: len(true)] - losses[: len(true)]
+        shortfalls = (alone - losses[len(true) :])[None, :] - true_gains[:, None]
+        written, total = true + false, losses[: len(true)].sum() + alone.sum()
+    reconstruction = total / max(1, sum(model.count_tokens(seam.ending for seam in written)))
+    contrast = torch.nn.functional.softplus(shortfalls / _TEMPERATURE).mean()
+    return reconstruction + batch.weight * contrast
