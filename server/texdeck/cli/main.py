@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -43,4 +44,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"texdeck: {error}", file=sys.stderr)
         return error.exit_status
     except KeyboardInterrupt:
-        return INTERRUPTED
+        # A normal exit would wait seconds for the model's batch in flight.
+        sys.stdout.flush()
+        os._exit(INTERRUPTED)

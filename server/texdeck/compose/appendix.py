@@ -16,7 +16,7 @@ _CITATIONS = (WordKind.CITATION, WordKind.NAMED_CITATION)
 
 
 def reference_slides(paper: Paper, slides: Sequence[Slide], titler: Titler) -> Iterator[Slide]:
-    keys = {key for slide in slides for key in _cited(slide) if key in paper.references}
+    keys = {key for slide in slides for key in cited_keys(slide) if key in paper.references}
     cited = sorted((paper.references[key] for key in keys), key=lambda r: (r.label, r.key))
     for start in range(0, len(cited), _REFERENCES_PER_FRAME):
         entries = tuple(cited[start : start + _REFERENCES_PER_FRAME])
@@ -63,7 +63,7 @@ def backup_slides(visual: Visual, section: Phrase, fitter: Fitter, titler: Title
     return slides
 
 
-def _cited(slide: Slide) -> Iterator[str]:
+def cited_keys(slide: Slide) -> Iterator[str]:
     phrases = [slide.title, *(bullet.label + bullet.words for bullet in slide.bullets)]
     if slide.exhibit:
         phrases.append(slide.exhibit.caption)

@@ -12,8 +12,9 @@ from texdeck.compose.summaries import summarise_paragraphs
 from texdeck.language.classifier import Classifier, load_classifier
 from texdeck.language.clauses import split_clauses
 from texdeck.language.grounding import ground
-from texdeck.language.reduction import Reducer, tidy
+from texdeck.language.reduction import Reducer
 from texdeck.language.roles import Role, section_roles
+from texdeck.language.tidying import tidy
 from texdeck.language.weights import Weights
 from texdeck.options import Options
 from texdeck.paper import Paper, Paragraph, Sentence

@@ -13,6 +13,7 @@ from texdeck.compose.titles import Titler
 from texdeck.deck import Bullet, Slide, SlideKind
 from texdeck.language.roles import Role
 from texdeck.paper import Paragraph, Sentence, WordKind, fingerprint
+from texdeck.visuals.captions import beyond_title
 
 # About a minute of speech, and what a note page holds.
 _NOTE_WORDS = 130
@@ -35,6 +36,8 @@ class Finisher:
         if titled is None:
             return None
         title, title_sentence = titled
+        if exhibit := content.exhibit:
+            exhibit = replace(exhibit, caption=beyond_title(exhibit.caption, title))
         is_summary = content.topic.cue is Cue.FINDING
         if own is None:
             own = () if is_summary else self._take_paragraphs(content)
@@ -43,7 +46,7 @@ class Finisher:
             kind=SlideKind.SUMMARY if is_summary else SlideKind.CONTENT,
             title=title,
             bullets=_with_headline(content.bullets) if is_summary else content.bullets,
-            exhibit=content.exhibit,
+            exhibit=exhibit,
             notes=self._notes(content, own),
             paragraphs=own,
             title_sentence=title_sentence,
