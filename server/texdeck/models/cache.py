@@ -21,7 +21,8 @@ _SETUP = """
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB, checksum, used);
 """
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# Any other error of SQLite means that the file itself is damaged.
+_OUTSIDE_FAULTS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "PERM", "READONLY")
 _LOCK_SECONDS = 1.5  # Writers hold the lock for milliseconds, and waiting delays a cancel.
 _TOUCH_SECONDS = 3600  # A hit is recorded only this often, so that most reads write nothing.
 
@@ -90,9 +91,13 @@ class ResultCache:
                     database.execute("PRAGMA auto_vacuum = FULL")  # The file shrinks on eviction.
                 database.executescript(_SETUP)
                 work(database)
-        except (OSError, sqlite3.Error) as error:
-            self._warn(getattr(error, "strerror", None) or str(error))
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES:
+        except OSError as error:
+            self._warn(str(error.strerror))
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # Its message may quote the damage.
+            if any(fault in getattr(error, "sqlite_errorname", "") for fault in _OUTSIDE_FAULTS):
+                self._warn(str(error))
+            else:
+                self._warn("it is damaged")
                 with suppress(TexdeckError):
                     clear_cache()
 

@@ -15,6 +15,7 @@ from texdeck.models.summary_text import finish_summary, split_summary
 from texdeck.models.tokens import Tokens
 from texdeck.monitor import Monitor
 from texdeck.options import Options
+from texdeck.paper import Problem, Source
 
 # Part of every cache key. Raise it with any change to what the runner gives for the same job.
 _RESULTS_VERSION = 3
@@ -140,11 +141,13 @@ class Models:
                     known |= fresh
                     done += len(fresh)
                     self._monitor.report(stage, done, len(missing))
-            except DeviceError:
+            except DeviceError as error:
                 self._pool.release()
                 if not automatic or device == "cpu":
                     raise
                 self._pool.failed_devices.add(device)
+                message = f"{error} The processor stood in."
+                self._monitor.warn(Problem(Source(str(model.folder), 1), message))
                 return self._results(stage, role, method, jobs)
         return [known[key] for key in keys]
 
