@@ -28,7 +28,7 @@ _ESCAPES = {
     "″": r"\ensuremath{''}",
     "∗": r"\ensuremath{*}",
 }
-_MATH_SYMBOLS = dict(
+MATH_SYMBOLS = dict(
     pair.split(":")
     for pair in """
     ≤:leq ≥:geq ≠:neq ≈:approx ∼:sim ≃:simeq ≅:cong ≡:equiv ∝:propto ≪:ll ≫:gg ≲:lesssim ≳:gtrsim
@@ -69,8 +69,8 @@ def is_printable(character: str) -> bool:
 def _escape_character(character: str) -> str:
     if character in _ESCAPES:
         return _ESCAPES[character]
-    if character in _MATH_SYMBOLS:
-        return rf"\ensuremath{{\{_MATH_SYMBOLS[character]}}}"
+    if character in MATH_SYMBOLS:
+        return rf"\ensuremath{{\{MATH_SYMBOLS[character]}}}"
     if unicodedata.category(character) in ("Cc", "Cf", "Co", "Cs", "Cn"):
         return ""
     if _is_latin(character):

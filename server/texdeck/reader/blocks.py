@@ -1,0 +1,120 @@
+"""Puts the drafts of paragraphs and visuals into words."""
+
+import re
+
+from texdeck.language.sentences import split_sentences
+from texdeck.paper import Paragraph, Phrase, Sentence, Visual, VisualKind, WordKind, plain_text
+from texdeck.reader.drafts import ParagraphDraft, VisualDraft
+from texdeck.reader.markup import Markup
+from texdeck.reader.nodes import Nodes
+from texdeck.reader.pointers import Context
+from texdeck.reader.words import read_words
+
+_HEADING_STYLES = frozenset(("textbf", "emph", "textit", "textsc", "underline"))
+_LONGEST_HEADING = 14  # Words.
+_ITEM_MARK = re.compile(r"\W*(?:\d+|[a-zA-Z]|[ivx]+)?\W*$")
+_NOT_PROSE = re.compile(r"key ?words|index terms|mots[- ]cl|JEL|MSC|PACS|AMS subject", re.I)
+
+
+def read_paragraph(draft: ParagraphDraft, context: Context) -> tuple[Phrase, Paragraph | None]:
+    """The run-in heading, and the paragraph if the heading is not all there is."""
+    words = read_words(draft.nodes, context)
+    heading = read_heading(draft.heading, context)
+    if draft.list_depth and _ITEM_MARK.match(plain_text(heading)):
+        heading = ()
+    if not heading and (length := _heading_length(words)):
+        heading, words = _plain(_trimmed(words[:length])), words[length:]
+    if heading:
+        words = _without_leading_marks(words)
+    opening = plain_text(heading or words[:3])
+    if _NOT_PROSE.match(opening) and (heading or ":" in opening):
+        return (), None
+    if not any(word.kind is not WordKind.PUNCTUATION for word in words):
+        return heading, None
+    is_proof = draft.in_proof or bool(
+        re.match(r"(Proof|Preuve|Démonstration)\b(?!.*s$)", plain_text(heading))
+    )
+    sentences = split_sentences(words)
+    return heading, Paragraph(
+        sentences, heading, draft.list_depth, draft.numbered, is_proof, draft.directives
+    )
+
+
+def read_heading(nodes: Nodes, context: Context) -> Phrase:
+    return _plain(_trimmed(read_words(nodes, context))) if nodes else ()
+
+
+def read_visual(draft: VisualDraft, context: Context) -> Visual:
+    parts = tuple(
+        read_visual(
+            part._replace(id=part.labels[0] if part.labels else f"{draft.id}-{index}"), context
+        )
+        for index, part in enumerate(draft.parts, 1)
+    )
+    markup = Markup(context, {part.source: part.latex for part in parts})
+    latex = markup.block(draft.content)
+    caption = _sentences(draft.caption, context)
+    is_theorem = draft.kind is VisualKind.THEOREM
+    statement = _sentences(draft.content, context) if is_theorem else ()
+    title = read_words(draft.title, context)
+    words = (*title, *(word for sentence in caption for word in sentence.words))
+    cited = [key for word in words if word.kind.endswith("citation") for key in word.targets]
+    return Visual(
+        id=draft.id,
+        kind=draft.kind,
+        latex=latex,
+        source=draft.source,
+        environment=draft.environment,
+        name=draft.name if is_theorem else context.noun(draft.name),
+        number=draft.number,
+        labels=draft.labels,
+        title=title,
+        caption=caption,
+        statement=statement,
+        parts=parts,
+        files=tuple(dict.fromkeys((*markup.files, *(file for p in parts for file in p.files)))),
+        cites=tuple(
+            dict.fromkeys((*markup.cites, *cited, *(key for p in parts for key in p.cites)))
+        ),
+        broken=markup.broken or any(part.broken for part in parts) or not latex,
+        directives=draft.directives,
+    )
+
+
+def _sentences(nodes: Nodes, context: Context) -> tuple[Sentence, ...]:
+    return split_sentences(read_words(nodes, context))
+
+
+def _heading_length(words: Phrase) -> int:
+    """How many words form a heading such as \\textbf{Data.} at the start of a paragraph."""
+    style = next(iter(words[0].styles), "") if words else ""
+    if style not in _HEADING_STYLES:
+        return 0
+    length = next((i for i, word in enumerate(words) if style not in word.styles), len(words))
+    if length > _LONGEST_HEADING:
+        return 0
+    following = words[length].text if length < len(words) else ""
+    if words[length - 1].text in (".", ":", "?", "—") or following in (".", ":", "—"):
+        return length if following or style == "textbf" or length < 7 else 0
+    starts_anew = not following or (following.istitle() and words[length].kind is WordKind.TEXT)
+    return length if style == "textbf" and starts_anew else 0
+
+
+def _trimmed(words: Phrase) -> Phrase:
+    while words and words[-1].text in (".", ":", "—", "–"):
+        words = words[:-1]
+    return words
+
+
+def _without_leading_marks(words: Phrase) -> Phrase:
+    while words and words[0].text in (".", ":", "—", "–", "-"):
+        words = words[1:]
+    return words
+
+
+def _plain(words: Phrase) -> Phrase:
+    """Without the emphasis that only sets a whole heading off."""
+    shared = {style for style in _HEADING_STYLES if all(style in word.styles for word in words)}
+    if not words or not shared:
+        return words
+    return tuple(w._replace(styles=tuple(s for s in w.styles if s not in shared)) for w in words)

@@ -1,0 +1,123 @@
+"""A project's files: unsaved buffers first, then the disk."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from texdeck.errors import TexdeckError
+from texdeck.paper import Problem, Source
+from texdeck.reader import limits
+from texdeck.reader.lexer import Lexed, Lexer, Syntax
+
+Buffers = Mapping[Path, str]
+
+TEX_SUFFIXES = (".tex", ".ltx", ".sty", ".cls", ".bbl", ".tikz", ".pgf", ".pdf_tex", ".pdf_t")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def read_text(path: str, encoding: str = "utf-8", megabytes: int = limits.MOST_MEGABYTES) -> str:
+    try:
+        if os.path.getsize(path) > megabytes << 20:
+            raise TexdeckError(f"{path} is larger than the limit of {megabytes} MB; split it")
+        with open(path, encoding=encoding, errors="replace") as file:
+            return file.read().removeprefix("\ufeff")
+    except OSError as error:
+        raise TexdeckError(f"cannot read {path}: {error.strerror}; check its permissions") from None
+
+
+def buffer_texts(buffers: Buffers | None) -> dict[str, str]:
+    return {
+        os.path.realpath(path): text.removeprefix("\ufeff")
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
+        for path, text in (buffers or {}).items()
+    }
+
+
+class Files:
+    """Names are relative to the root file's folder. It lasts from one read to the next."""
+
+    def __init__(self, folder: Path, syntax: Syntax) -> None:
+        self.folder = str(folder)
+        self.syntax = syntax
+        self.texts: dict[str, str] = {}  # Those of this read.
+        self._buffers: dict[str, str] = {}
+        self._real_paths: dict[str, str] = {}
+        self._lexers: dict[str, Lexer] = {}
+        self._found: dict[str, bool] = {}
+        self._size = 0
+
+    def begin(self, buffers: Buffers | None) -> bool:
+        """Starts a read. Says whether the files that were looked for are still there, or not."""
+        self._buffers, self.texts, self._size = buffer_texts(buffers), {}, 0
+        before, self._found = self._found, {}
+        unchanged = all(self._exists(name) == found for name, found in before.items())
+        if not unchanged:
+            self._real_paths.clear()
+        return unchanged
+
+    def find(self, name: str, folders: Iterable[str], suffixes: Iterable[str]) -> str | None:
+        name = name.replace('"', "").replace("{", "").replace("}", "").strip()
+        for suffix in suffixes if name and len(name) < 1000 else ():
+            for folder in folders:
+                path = os.path.normpath(os.path.join(folder, name + suffix))
+                if os.path.isabs(path) and os.path.isfile(path):
+                    path = os.path.relpath(path, self.folder)
+                if self._exists(path):
+                    return path.replace(os.sep, "/")
+        return None
+
+    def is_outside(self, name: str) -> bool:
+        return not self._real_path(name).startswith(os.path.join(self.folder, ""))
+
+    def may_include(self, name: str) -> bool:
+        """A paper from elsewhere must not put the user's other files on a slide."""
+        return not self.is_outside(name) or self._real_path(name).endswith(TEX_SUFFIXES)
+
+    def text(self, name: str, megabytes: int = limits.MOST_MEGABYTES) -> str:
+        if name not in self.texts:
+            path = self._real_path(name)
+            text = self._buffers.get(path)
+            self.texts[name] = (
+                read_text(path, self.syntax.encoding, megabytes) if text is None else text
+            )
+        return self.texts[name]
+
+    def lexed(self, name: str) -> Lexed:
+        text = self.text(name)
+        self._size += len(text)
+        if self._size > limits.MOST_MEGABYTES << 20:
+            raise TexdeckError(
+                f"with {name}, the paper has more than the limit of {limits.MOST_MEGABYTES} MB of"
+                " text; make slides for a part of it"
+            )
+        if name not in self._lexers:
+            self._lexers[name] = Lexer(name, self.syntax)
+        if "\0" in text:
+            return Lexed((), [Problem(Source(name, 1), "this is not UTF-8 text; save it as such")])
+        nodes, problems = self._lexers[name].read(_CONTROLS.sub(" ", text))
+        if "\ufffd" in text:
+            problems = [*problems, *self._encoding_problem(name, text)]
+        return Lexed(nodes, problems)
+
+    def _encoding_problem(self, name: str, text: str) -> list[Problem]:
+        for number, line in enumerate(text.split("\n"), 1):
+            if "\ufffd" in re.split(r"(?<!\\)%", line)[0]:
+                message = (
+                    f"this file is not in {self.syntax.encoding.upper()}, so some letters are lost;"
+                    " save it as UTF-8, or name its encoding with inputenc"
+                )
+                return [Problem(Source(name, number), message)]
+        return []
+
+    def _real_path(self, name: str) -> str:
+        if name not in self._real_paths:
+            self._real_paths[name] = os.path.realpath(os.path.join(self.folder, name))
+        return self._real_paths[name]
+
+    def _exists(self, name: str) -> bool:
+        if name not in self._found:
+            path = os.path.normpath(os.path.join(self.folder, name))
+            self._found[name] = path in self._buffers or os.path.isfile(path)
+        return self._found[name]

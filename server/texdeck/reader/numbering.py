@@ -1,0 +1,171 @@
+"""LaTeX's counters, so that a reference prints the number that the paper prints."""
+
+import re
+from collections import Counter
+
+from texdeck.reader.nodes import COMMAND, ENVIRONMENT, Cursor, Node, Nodes, spelling, walk
+from texdeck.reader.pointers import Target
+from texdeck.reader.vocabulary import ONE_NUMBER_FORMULAS, UNNUMBERED_FORMULAS, table
+
+COMMANDS = table("setcounter addtocounter numberwithin counterwithin counterwithout")
+
+_CLASS_FORMATS = {
+    "IEEEtran": {"section": r"\Roman{section}", "subsection": r"\thesection-\Alph{subsection}"},
+    "revtex": {"section": r"\Roman{section}", "subsection": r"\thesection{} \Alph{subsection}"},
+}
+_FORMAT = re.compile(
+    r"\\the([A-Za-z]+) ?|\\@?(arabic|[Aa]lph|[Rr]oman) ?(?:\{|\\c@)(\w+)\}?|\\\w+|[{}~]"
+)
+_NUMERALS = (
+    (100, "c"),
+    (90, "xc"),
+    (50, "l"),
+    (40, "xl"),
+    (10, "x"),
+    (9, "ix"),
+    (5, "v"),
+    (4, "iv"),
+)
+_ALGORITHM_LINES = table("""
+    state if elsif else for forall while repeat until loop function procedure
+""")
+
+
+class Numbering:
+    def __init__(self, document_class: str, shows_block_ends: bool) -> None:
+        self.labels: dict[str, Target] = {}
+        self.current = Target()  # What a \label would name.
+        self._values: Counter[str] = Counter()
+        self._within = {"subsection": "section", "subsubsection": "subsection"}
+        self._within |= dict.fromkeys(("section", "figure", "table", "equation"), "chapter")
+        self._formats: dict[str, str] = {}
+        self._shows_block_ends = shows_block_ends
+        self._shared_equation = ""
+        for name, formats in _CLASS_FORMATS.items():
+            if document_class.startswith(name):
+                self._formats = {**formats, "table": r"\Roman{table}"}
+
+    def step(self, counter: str, within: str = "") -> str:
+        if within:
+            self._within.setdefault(counter, within)
+        self._values[counter] += 1
+        outer = [counter]
+        for name in outer:
+            outer += [n for n, parent in self._within.items() if parent == name and n not in outer]
+        for name in outer[1:]:
+            self._values[name] = 0
+        return self._show(counter, 0)
+
+    def follow(self, command: str, cursor: Cursor) -> None:
+        counter, value = map(spelling, cursor.arguments("smm"))
+        if command == "counterwithout":
+            self._within.pop(counter, None)
+        elif command.endswith("within"):
+            self._within[counter] = value
+        elif re.fullmatch(r"-?\d{1,6}", value):
+            self._values[counter] = int(value) + (command != "setcounter") * self._values[counter]
+
+    def set_format(self, counter: str, nodes: Nodes) -> None:
+        self._formats[counter] = spelling(nodes)
+
+    def begin_appendix(self) -> None:
+        top = "chapter" if self._values["chapter"] else "section"
+        self._values[top] = 0
+        self._formats[top] = f"\\Alph{{{top}}}"
+
+    def share_equation(self, shared: bool) -> None:
+        """For the subequations environment."""
+        self._shared_equation = ""
+        if shared:
+            self._shared_equation = self.step("equation")
+            self._values["subequation"] = 0
+            self.current = Target("Equation", self._shared_equation)
+
+    def formula(self, node: Node) -> tuple[str, list[str]]:
+        """Numbers its rows. Gives the first number and the labels."""
+        name = node.text
+        is_numbered = (
+            node.kind is ENVIRONMENT and name[-1] != "*" and name not in UNNUMBERED_FORMULAS
+        )
+        rows: list[list[Node]] = [[]]
+        for child in node.children:
+            if child[:2] == (COMMAND, "\\") and name not in ONE_NUMBER_FORMULAS:
+                rows.append([])
+            else:
+                rows[-1].append(child)
+        first, labels = "", []
+        for row in rows:
+            commands = _commands(row, ("label", "tag", "nonumber", "notag"))
+            number = next((value for name, value in commands if name == "tag"), "")
+            if is_numbered and all(name == "label" for name, _ in commands):
+                number = self._equation()
+            own = [value for name, value in commands if name == "label"]
+            self.labels.update(dict.fromkeys(own, Target("Equation", number)))
+            first, labels = first or number, labels + own
+        return first, labels
+
+    def name_labels(self, nodes: Nodes, target: Target) -> list[str]:
+        """Points the labels in a float at it, or at their line of an algorithm."""
+        labels = [value for _, value in _commands(nodes, ("label",))]
+        self.labels.update(dict.fromkeys(labels, target))
+        for node in walk(nodes) if len(labels) > 1 else ():
+            if node.kind is ENVIRONMENT and node.text in ("algorithmic", "pseudo"):
+                self._number_lines(node)
+        return labels
+
+    def _number_lines(self, algorithm: Node) -> None:
+        line = int(algorithm.text == "pseudo")
+        cursor = Cursor(algorithm.children)
+        for node in cursor:
+            name = node.text.lower() if node.kind is COMMAND else ""
+            if name == "label":
+                self.labels[cursor.name()] = Target("Line", str(line))
+            elif algorithm.text == "pseudo":
+                line += name == "\\"
+            else:
+                line += name in _ALGORITHM_LINES or (self._shows_block_ends and name[:3] == "end")
+
+    def _equation(self) -> str:
+        if not self._shared_equation:
+            return self.step("equation")
+        return self._shared_equation + styled("alph", int(self.step("subequation")))
+
+    def _show(self, counter: str, depth: int) -> str:
+        if depth > 8:
+            return ""
+        if counter in self._formats:
+            return _FORMAT.sub(lambda match: self._fill(match, depth), self._formats[counter][:200])
+        parent, value = self._within.get(counter), self._values[counter]
+        has_parent = parent and (parent != "chapter" or self._values["chapter"])
+        return f"{self._show(parent, depth + 1)}.{value}" if parent and has_parent else str(value)
+
+    def _fill(self, match: re.Match[str], depth: int) -> str:
+        if match[1]:
+            return self._show(match[1], depth + 3)
+        return styled(match[2], self._values[match[3]]) if match[2] else ""
+
+
+def styled(style: str, value: int) -> str:
+    """As \\alph, \\Roman and the like print it."""
+    text = str(value)
+    if style.lower() == "alph" and 0 < value < 27:
+        text = chr(ord("a") + value - 1)
+    elif style.lower() == "roman" and 0 < value < 400:
+        text = ""
+        for worth, letters in (*_NUMERALS, (1, "i")):
+            count, value = divmod(value, worth)
+            text += letters * count
+    return text.upper() if style[0].isupper() else text
+
+
+def _commands(nodes: Nodes, wanted: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Those among the nodes, at any depth, each with its argument."""
+    found = []
+    for index, node in enumerate(nodes):
+        if node.kind is COMMAND and node.text in wanted:
+            found.append(
+                (node.text, spelling(Cursor(nodes[index + 1 : index + 4]).arguments("sg")[0]))
+            )
+        elif node.children:
+            found += _commands(node.children, wanted)
+    return found
