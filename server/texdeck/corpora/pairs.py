@@ -51,7 +51,7 @@ def collect_pairs(
         except (OSError, TexdeckError, *MALFORMED) as error:
             monitor.warn(Problem(Source(str(path), 1), f"skipped: {_describe(error)}"))
     if not pairs:
-        raise TexdeckError(f"{source} gives no usable pair of a paper and a talk; check the path.")
+        raise TexdeckError(f"{source} gives no usable paper; check the path and the layout.")
     return pairs
 
 
