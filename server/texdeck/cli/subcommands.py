@@ -9,8 +9,8 @@ import importlib
 import sys
 from collections.abc import Mapping
 
+from texdeck.cli.progress import TerminalMonitor
 from texdeck.errors import TexdeckError
-from texdeck.monitor import Monitor
 from texdeck.paper import Problem
 
 Commands = Mapping[str, tuple[str, str]]  # By name: the module, and a line of help.
@@ -21,13 +21,19 @@ _EXTRA_OF_MODULE = {
 }
 
 
-class _LogMonitor(Monitor):
+class _LongRunMonitor(TerminalMonitor):
+    """Warns at once rather than at the end, and clears its line before the results are printed."""
+
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
-        if done % 20 == 0:
-            print(stage, done, total, file=sys.stderr, flush=True)
+        super().report(stage, done, total)
+        if done + 1 >= total:
+            self.__exit__()
 
     def warn(self, problem: Problem) -> None:
-        print(problem, file=sys.stderr)
+        if problem not in self.problems:
+            self.__exit__()
+            print(problem, file=sys.stderr)
+        super().warn(problem)
 
 
 def add_arguments(parser: argparse.ArgumentParser, commands: Commands) -> None:
@@ -46,8 +52,9 @@ def run(arguments: argparse.Namespace, commands: Commands, family: str) -> int:
         module = importlib.import_module(f"texdeck.{module_name}")
         parser = argparse.ArgumentParser(prog=name, description=summary)
         module.add_arguments(parser)
-        parser.set_defaults(monitor=_LogMonitor())
-        return int(module.run(parser.parse_args(arguments.rest)))
+        with _LongRunMonitor() as monitor:
+            parser.set_defaults(monitor=monitor)
+            return int(module.run(parser.parse_args(arguments.rest)))
     except ModuleNotFoundError as error:
         package = (error.name or "").partition(".")[0]
         if package not in _EXTRA_OF_MODULE:

@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_corpus_arguments(parser)
     common.add_model_arguments(parser)
     add = parser.add_argument
-    add("--pairs", type=common.positive, default=500, help="at most this many (%(default)s)")
+    add("--pairs", type=common.positive, default=600, help="at most this many (%(default)s)")
     add(
         "--control",
         choices=("distant", "shuffled"),
