@@ -72,7 +72,7 @@ def _describe_frame(survey: Survey, frame: FrameView) -> dict[str, object]:
     return {
         "kind": frame.kind,
         "title": frame.title,
-        "visual": {"kind": visual.kind, "source": _place(visual.source)} if visual else None,
+        "visual": {"kind": visual.kind} if visual else None,
         "bullets": [{"text": text, "source": _place(at)} for text, at in survey.bullets_of(frame)],
         "edited": frame.edited,
         "stale": frame.stale,

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 from texdeck.errors import UsageError
 from texdeck.options import Options
@@ -104,7 +104,7 @@ def _describe(field: "dataclasses.Field[Value]") -> Option:
         name=field.name.replace("_", "-"),
         attribute=field.name,
         camel=first + "".join(word.title() for word in rest),
-        kind=(*get_args(field.type), field.type)[0],
+        kind=cast(type, (*get_args(field.type), field.type)[0]),
         default=field.default,
         description=field.metadata["description"],
         choices=field.metadata["choices"],

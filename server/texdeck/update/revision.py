@@ -94,7 +94,7 @@ class Revision:
 
     def ties_of(self, slide: Slide) -> Ties:
         sources = self._sources
-        units = (sources.unit_of.get(item) for item in (*slide.paragraphs, *slide.visuals))
+        units = map(sources.unit_of.get, slide.paragraphs + slide.visuals)
         said = (sources.find(bullet.sentence) for bullet in slide.bullets)
         title = sources.find(slide.title_sentence)
         return Ties(tuple(filter(None, units)), tuple(filter(None, said)), title)
