@@ -17,6 +17,7 @@ HEADER = "# Made by tools/index_packages.py: package, what it loads, commands, i
 BASE = "beamer"
 BASE_PREAMBLE = r"\documentclass{beamer}\usepackage[T1]{fontenc}\usepackage{lmodern}"
 EMPTY_BODY = r"\begin{document}\end{document}"
+OPTIONS = {"xy": "all", "algorithm2e": "french", "tcolorbox": "most"}  # They add commands.
 KERNEL_FILES = ("latex.ltx", "fontmath.ltx", "expl3-code.tex")
 TEX_SUFFIXES = {".sty", ".cls", ".clo", ".tex", ".def", ".cfg", ".ltx"}
 
@@ -66,7 +67,7 @@ def _measure_base(folder: Path) -> tuple[Row, set[Path]]:
 
 
 def _measure(name: str, base: Row, base_files: set[Path], folder: Path) -> Row | None:
-    load = f"\\usepackage{{{name}}}"
+    load = f"\\usepackage[{OPTIONS.get(name, '')}]{{{name}}}"
     output = _run(folder, "probe", load + EMPTY_BODY, "-fmt=base")
     if error := re.search(r"^! .*", output, re.MULTILINE):
         print(f"{name} does not load under Beamer: {error[0]}", file=sys.stderr)

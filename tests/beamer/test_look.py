@@ -4,9 +4,9 @@ import subprocess
 from dataclasses import replace
 
 import pytest
+
 from support.papers import sentence
 from support.typesetting import TITLE, assemble, faults, target_in, whole
-
 from texdeck.beamer.document import write_head
 from texdeck.beamer.frames import write_frame
 from texdeck.beamer.log import read_log

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from support.typesetting import assemble, every_slide, faults
 
+from support.typesetting import assemble, every_slide, faults
 from texdeck.beamer.frames import write_frame
 from texdeck.beamer.preamble import preamble_problems
 from texdeck.beamer.target import Target

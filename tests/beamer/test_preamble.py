@@ -1,8 +1,8 @@
 """What the preamble holds. test_papers.py checks that it compiles."""
 
 import pytest
-from support.typesetting import assemble, every_frame, faults, target_in
 
+from support.typesetting import assemble, every_frame, faults, target_in
 from texdeck.beamer.installed import find_files
 from texdeck.beamer.preamble import needed_lines, preamble_problems
 

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.papers import sentence
 
+from support.papers import sentence
 from support.typesetting import whole
 from texdeck.beamer.characters import spell
 from texdeck.beamer.scan import group_end, live_text, scan, split_list
@@ -19,7 +19,7 @@ def test_neighbours_share_the_braces_of_a_style():
 
 
 def test_an_item_cannot_start_with_an_overlay_or_a_label():
-    bullets = [whole(sentence(text)) for text in ("[Most] pipes leak.", "<5 pipes leak.")]
+    bullets = [whole(sentence(text)) for text in ("[Most] pipes leak.", "[5] pipes leak.")]
     items = write_bullets(bullets).split("\n")[1:-1]
     assert [item.strip()[:8] for item in items] == [r"\item {}"] * 2
 

@@ -40,7 +40,9 @@ _KEYWORD_MAKERS = re.compile(r"\\SetKw\w*\s*\{(\w+)\}|\\algblock\w*(?:\[\w*\])?\
 _BLOCK_MAKER = re.compile(r"\\algdef\s*\{\w+\}\s*(?:\[\w*\]\s*)?\{(\w+)\}\s*(?:\{(\w+)\})?")
 _FIRST_COMMAND = re.compile(r"\\[A-Za-z]+\*?\s*\{?\s*\\([A-Za-z@]+)")
 _LAST_COMMAND = re.compile(r"\\([A-Za-z]+)\}?\s*$")
-_NAMES_FIRST = re.compile(r"(?:set|addto)length|settow|[sS]ave?box|sbox|\w+Math(?:Alphabet|Symbol)")
+_NAMES_FIRST = re.compile(
+    r"(?:set|addto)length|setto|[sS]ave?box|sbox|SetMath|(?:re)?new|New|Declare"
+)
 _THEOREM_MAKERS = ("newtheorem", "spnewtheorem", "declaretheorem", "newmdtheoremenv")
 _REFUSES_EXISTING = re.compile(r"new|New|Declare(?:Math|Paired)|lstnew")
 _EXPL3 = re.compile(r"\\[a-z_]+_[a-z_]+:[A-Za-z]")
@@ -106,7 +108,9 @@ def write_entry(entry: Entry, existing: Collection[str]) -> str:
 def _clashes(paper: Paper) -> frozenset[str]:
     definitions = paper.preamble.definitions
     own = (item.name[1:] for item in definitions if item.name[:1] == "\\" and not item.from_class)
-    return _BEAMER_NAMES.intersection(own)
+    # REVTeX's \alt is "less than or about".
+    of_class = {"alt"} if paper.preamble.document_class.startswith("revtex") else set()
+    return _BEAMER_NAMES.intersection(own) | of_class
 
 
 def _rename(latex: str, clashes: frozenset[str]) -> str:
@@ -132,7 +136,11 @@ def _names(definition: Definition) -> tuple[str, ...]:
         return (*made, *(prefix + made[0] for prefix in "lue"))
     if definition.command == "pgfplotstableread":
         return tuple(_LAST_COMMAND.findall(latex))
-    if _NAMES_FIRST.match(definition.command) and (match := _FIRST_COMMAND.match(latex)):
+    if (
+        not name
+        and _NAMES_FIRST.match(definition.command)
+        and (match := _FIRST_COMMAND.match(latex))
+    ):
         return (match[1],)
     return (name.rstrip("*"),) if name else ()
 

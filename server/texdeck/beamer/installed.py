@@ -10,8 +10,9 @@ from pathlib import Path
 from texdeck.beamer.scan import group_end, has_internals, live_text
 
 _SECONDS = 10
+_DEPTH = 3  # A package, the file with its code, and the parts of that.
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
-_LOADED = re.compile(r"\\(?:LoadClass\w*|input)\s*(?:\[[^][]*\]\s*)?\{([\w.-]+)\}")
+_LOADED = re.compile(r"\\(?:LoadClass\w*|input)\s*(?:\[[^][]*\]\s*)?[{ ]([\w.-]+)")
 _DEFINER = (
     r"\\(?:g?def|(?:new|provide)command\*?|DeclareRobustCommand\*?|DeclareMathOperator\*?)"
     r"\s*\{?\s*\\%s(?![A-Za-z@])\s*\}?\s*(?:\[[^][]*\]\s*|#\d\s*)*(?=\{)"
@@ -37,22 +38,31 @@ def find_files(names: tuple[str, ...]) -> dict[str, Path]:
 
 
 def read_sources(names: Sequence[str]) -> dict[str, str]:
-    """The text of each installed file, with that of the files that it reads directly."""
-    texts = {name: _read(path) for name, path in find_files(tuple(names)).items()}
-    inner = {name: list(_loaded(text)) for name, text in texts.items()}
-    paths = find_files(tuple(file for files in inner.values() for file in files))
-    return {
-        name: "\n".join([text, *(_read(paths[file]) for file in inner[name] if file in paths)])
-        for name, text in texts.items()
-    }
+    """The text of each installed file, with that of the files that it reads."""
+    texts: dict[str, str] = {}
+    owners = {name: name for name in names}
+    wanted = tuple(owners)
+    for _ in range(_DEPTH):
+        paths = find_files(wanted)
+        read = {file: paths[file].read_text("latin-1") for file in wanted if file in paths}
+        known = len(owners)
+        for file, text in read.items():
+            texts[owners[file]] = texts.get(owners[file], "") + text
+            for inner in _loaded(text):
+                owners.setdefault(inner, owners[file])
+        wanted = tuple(owners)[known:]
+    return texts
 
 
 def mentions(source: str, name: str) -> bool:
-    return re.search(rf"[\\{{]{name}(?![A-Za-z@_])", source) is not None
+    # algorithm2e makes \lWhile and \uIf out of \While and \If.
+    stem = re.sub(r"^[lue]+(?=[A-Z])", "", name)
+    return re.search(rf"{stem}(?<=[\\{{]{stem})(?![A-Za-z@_])", source) is not None
 
 
 def find_definition(source: str, name: str) -> str | None:
     """The first definition of a command that can stand outside its file."""
+    source = live_text(source)
     for found in re.finditer(_DEFINER % name, source):
         latex = source[found.start() : group_end(source, found.end())]
         if not has_internals(latex) and "##" not in latex:
@@ -63,7 +73,3 @@ def find_definition(source: str, name: str) -> str | None:
 def _loaded(text: str) -> Iterator[str]:
     for name in _LOADED.findall(text):
         yield from [name] if "." in name else [f"{name}.cls", f"{name}.tex"]
-
-
-def _read(path: Path) -> str:
-    return live_text(path.read_text(encoding="latin-1"))

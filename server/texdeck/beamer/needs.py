@@ -44,8 +44,9 @@ class Needs:
         self._close()
         self.unknown: list[str] = []  # They get a placeholder, in case nothing defines them.
         self.undefined: list[str] = []  # Those of them that no chosen package is likely to define.
-        while names := [n for n in self._open if self._is_unknown(n) and n not in self.unknown]:
-            self._search_installation(names)
+        self._searched: set[str] = set()
+        while names := [n for n in self._open if self._is_unknown(n) and n not in self._searched]:
+            self._search_sources(names)
             self._close()
 
     def has(self, name: str) -> bool:
@@ -107,9 +108,7 @@ class Needs:
         """Finds what the paper's class, or a package that is left out, must have supplied."""
         if self.has(name) or self._is_inner(name):
             return True
-        if name in STAND_INS and label(STAND_INS[name]) not in self._barred:
-            self.stand_ins[name] = STAND_INS[name]
-            self._queue.append(STAND_INS[name])
+        if name in self.stand_ins or self._add_stand_in(name, STAND_INS.get(name)):
             return True
         entries = self.stock.by_name.get(name, [])
         if not entries or any(has_internals(entry.definition.latex) for entry in entries):
@@ -118,24 +117,32 @@ class Needs:
                 return True
         return self._take_all(entries)
 
-    def _search_installation(self, names: Iterable[str]) -> None:
-        """Reads the class and the packages that our tables lack, to see which has each name."""
-        strangers = {f"{package}.sty": package for package in self.stock.unknown_packages()}
-        sources = installed.read_sources([*strangers, *self.stock.page_files])
+    def _search_sources(self, names: Iterable[str]) -> None:
+        """Reads the paper's files, then its class and packages, for names that no table has."""
+        own = {f"{package}.sty": package for package in self.stock.packages}
+        sources = None
         for name in names:
-            holders = [file for file in sources if installed.mentions(sources[file], name)]
-            own = [file for file in holders if file in strangers]
-            found = (installed.find_definition(sources[file], name) for file in holders)
-            latex = next(filter(None, found), None)
-            if latex and not own and label(latex) not in self._barred:
-                self._open.remove(name)
-                self.stand_ins[name] = latex
-                self._queue.append(latex)
+            self._searched.add(name)
+            if self._add_stand_in(name, self.stock.loops.definition(name)):
                 continue
-            self.unknown.append(name)
-            # What no file shows may come from deeper in any of them.
-            if not sum(self._load(strangers[file]) for file in (own if holders else strangers)):
-                self.undefined.append(name)
+            sources = sources or installed.read_sources([*own, *self.stock.page_files])
+            holders = [file for file in sources if installed.mentions(sources[file], name)]
+            packaged = [own[file] for file in holders if file in own]
+            if any(map(self.loads, packaged)) or sum(map(self._load, packaged)):
+                continue
+            found = (installed.find_definition(sources[file], name) for file in holders)
+            if not self._add_stand_in(name, next(filter(None, found), None)):
+                self.unknown.append(name)
+                # What no file shows may yet come from a package that the index lacks.
+                if holders or not sum(map(self._load, self.stock.unknown_packages())):
+                    self.undefined.append(name)
+
+    def _add_stand_in(self, name: str, latex: str | None) -> bool:
+        if latex is None or label(latex) in self._barred:
+            return False
+        self.stand_ins[name] = latex
+        self._queue.append(latex)
+        return True
 
     def _is_implied(self, entry: Entry) -> bool:
         """Whether frames depend on a statement that defines none of their commands."""

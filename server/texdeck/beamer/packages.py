@@ -53,6 +53,7 @@ LIKELY = _names("""
     calc relsize IEEEtrantools amscd amsxtra xy ragged2e setspace multicol varwidth diagbox arydshln
     tabulary overpic import epsfig wasysym eurosym textgreek accents esint mathdots centernot
     extarrows cases empheq scalerel stackengine tcolorbox framed mathpartir euscript standalone
+    fontspec
     """)
 
 # What the index cannot see: column types, commands that a package changes rather than adds, and
@@ -69,6 +70,9 @@ _ADDITIONS = {
     "physics": "div Re Im sin cos tan exp log ln det Pr",
     "eucal": "mathcal",
     "standalone": "documentclass includestandalone",
+    "beamer": "relax protect mathalpha",
+    "pgfplots": "axis semilogxaxis semilogyaxis loglogaxis groupplot polaraxis addplot",
+    "fontspec": "fontspec newfontfamily newfontface addfontfeature addfontfeatures",
     "bbm": "mathbbm mathbbmss mathbbmtt",
     "bbold": "mathbb textbb",
     "dsfont": "mathds",

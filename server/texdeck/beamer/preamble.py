@@ -22,6 +22,7 @@ from texdeck.paper import Problem, Source
 _WITHOUT = "% Typeset without: "
 _WITHOUT_LINE = re.compile(rf"^\s*{_WITHOUT}(.*\S)", re.MULTILINE)
 _ADJUSTED_IMAGE = re.compile(r"\\includegraphics\s*\[[^][]*\b(?:max |min |valign|frame|center)")
+_FORGETS = re.compile(r"\\let\s*\\\w+\s*=?\s*\\(?:relax|@?undefined)")
 _LIBRARY_LOADERS = ("usetikzlibrary", "usepgfplotslibrary")
 
 
@@ -132,6 +133,8 @@ def _definition_statements(needs: Needs) -> Iterator[Statement]:
         written.add(definition.latex)
         existing = [name for name in entry.names if name in defined or needs.has(name)]
         defined.update(entry.names)
+        if _FORGETS.fullmatch(definition.latex):
+            continue  # The definition that follows does so itself, if it must.
         if definition.command in _LIBRARY_LOADERS:
             latex = _write_libraries(entry, needs)
         else:

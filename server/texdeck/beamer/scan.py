@@ -13,7 +13,7 @@ _DEAD = re.compile(
 )
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)")
 _COMMAND_WITH_AT = re.compile(r"\\(?:([A-Za-z@]+)|.)")
-_INTERNAL = re.compile(r"\\(?!xymatrix|ar@|Qcircuit)[A-Za-z]*@[A-Za-z@]")
+_INTERNAL = re.compile(r"\\(?!xy[a-z]+@|ar@|Qcircuit@)(?:[A-Za-z]+@|@[A-Za-z@])")
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([A-Za-z]+)\*?\}")
 _KEY_BORDER = re.compile(r"[][{}=,!()/*+;:\n]")
 _COLUMNS_FOLLOW = re.compile(

@@ -39,7 +39,7 @@ _SYMBOLS = {
     "etal": "et al.",
     # Physics: revtex, iopart, jfm and Springer's classes.
     "openone": r"\ensuremath{\mathbf{1}}",
-    "alt": r"\ensuremath{\lesssim}",
+    "paperalt": r"\ensuremath{\lesssim}",
     "agt": r"\ensuremath{\gtrsim}",
     "rmd": r"\mathrm{d}",
     "rme": r"\mathrm{e}",
@@ -79,6 +79,7 @@ _COMMANDS = {
     "symit": ("m", r"\mathit{#1}"),
     "vv": ("m", r"\overrightarrow{#1}"),
     "ion": ("m m", r"\mbox{#1\,\textsc{\ifnum0<0#2 \romannumeral#2\else#2\fi}}"),
+    "case": ("m m", r"\tfrac{#1}{#2}"),
     "colhead": ("m", r"\multicolumn{1}{c}{#1}"),
     "tablenotemark": ("m", r"\textsuperscript{#1}"),
     "tablefootmark": ("m", r"\textsuperscript{#1}"),

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from texdeck.beamer import packages
 from texdeck.beamer.definitions import Entry, read_entries
+from texdeck.beamer.loops import Loops
 from texdeck.beamer.scan import has_internals, live_text
 from texdeck.paper import Package, Paper
 
@@ -26,6 +27,7 @@ class Stock:
         self.entries: list[Entry] = []
         self.by_name: dict[str, list[Entry]] = defaultdict(list)
         self.options: dict[str, str] = defaultdict(str)  # By package, those left out included.
+        self.loops = Loops(paper)
         self._library_names: dict[str, set[str]] = {}
         self._add_entries(paper)
         self._add_packages(paper)
@@ -81,6 +83,8 @@ class Stock:
 
     def _add_packages(self, paper: Paper) -> None:
         unneeded = packages.LEFT_OUT | packages.loaded_by("beamer")
+        if paper.preamble.engine != "pdflatex":
+            unneeded -= {"fontspec", "unicode-math"}
         for package in paper.preamble.packages:
             name = package.name.removeprefix("./")
             self.options[name] += f",{package.options}"

@@ -1,5 +1,6 @@
 """The title, authors and institutes, cut to what one frame holds."""
 
+import re
 from collections.abc import Collection, Sequence
 from math import ceil
 
@@ -13,6 +14,7 @@ from texdeck.paper import Phrase, plain_text
 _TITLE_LINE, _AUTHOR_LINE, _INSTITUTE_LINE = 40, 62, 90
 _NARROW_SHARE = 0.75  # Of that width, at 4:3.
 _TITLE_LINES, _AUTHOR_LINES, _INSTITUTE_LINES = 3, 4, 3
+_MARKUP = re.compile(r"(?<!\\)\$|\\(?!and\b|text[a-z]{2}\b|emph\b)[A-Za-z(]")
 _SHORT_TITLE = 40  # What the footer of a theme has room for.
 
 
@@ -33,8 +35,11 @@ def title_lines(target: Target, barred: Collection[str] = ()) -> list[str]:
     short = _short_forms(target)
     lines = []
     for command, (latex, phrases) in fields.items():
-        line = rename_clashes(f"\\{command}{short.get(command, '')}{{{latex}}}", paper)
         plain = escape(", ".join(map(plain_text, phrases)))
+        # The title and the authors are also the PDF's properties, which hold no markup.
+        if command != "institute" and _MARKUP.search(latex):
+            latex = f"\\texorpdfstring{{{latex}}}{{{plain}}}"
+        line = rename_clashes(f"\\{command}{short.get(command, '')}{{{latex}}}", paper)
         lines.append(f"\\{command}{{{plain}}}" if label(line) in barred else line)
     return lines
 
@@ -44,7 +49,7 @@ def _write_title(title: Phrase, line: float) -> str:
     if lines <= _TITLE_LINES:
         return write_words(title)
     size = "large" if lines <= 2 * _TITLE_LINES else "small"
-    return f"\\texorpdfstring{{\\{size}}}{{}}{write_words(title)}"
+    return f"\\{size} {write_words(title)}"
 
 
 def _write_name(author: Phrase) -> str:
