@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from texdeck.language import syntax
 from texdeck.language.framing import drop_openings
 from texdeck.language.tags import BE, FINITE, NOUNS
-from texdeck.language.tails import COMMENT, EXAMPLE, NECESSITY, QUALIFICATION, cut_tails
+from texdeck.language.tails import COMMENT, EXAMPLE, QUALIFICATION, cut_tails
 from texdeck.language.tidying import trim
 from texdeck.language.tokens import Pattern, Tokens, count_words, positions
 from texdeck.language.weights import terms
@@ -20,10 +20,12 @@ _BACKGROUND = Pattern(
     r"(?:in order |so as )?to|(?:inspired|motivated) by|following|building (?:on|upon)|due to"
     r"|because|since|as (?!long|soon|far|for|to|of)\S+|thanks to|owing to|in addition to|besides"
     r"|apart from|instead of|similar(?:ly)? to|in line with|in (?:the )?light of"
-    r"|for (?:simplicity|clarity|brevity|completeness|convenience)|in recent years|recently"
+    r"|for (?:simplicity|clarity|brevity|completeness|convenience)|for \w+ purposes"
 )
 # What we did stays true without how or when we did it. A result may not.
-_CIRCUMSTANCE = Pattern(r"(?:by|after|before) \w+ing|using|based on|having|drawing on|armed with")
+_CIRCUMSTANCE = Pattern(
+    r"(?:by|after|before) \w+ing|using|based on|having|drawing on|together with"
+)
 _CONCESSION = Pattern("although|while|whilst|though|even though|despite|in spite of")
 # "To our knowledge" is a hedge, and "As the mesh grows" a condition.
 _NOT_BACKGROUND = Pattern(
@@ -68,27 +70,26 @@ def _cut_lead_in(tokens: Tokens) -> Iterator[Tokens]:
         return
     if _NOT_BACKGROUND.match(tokens):
         return
-    for comma in syntax.find_marks(tokens, ","):
-        lead, rest = tokens[:comma], drop_openings(tokens[comma + 1 :])
+    for end in syntax.find_marks(tokens, ",", "we"):
+        # "To save time we ..." needs no comma.
+        if tokens[end].text == "we" and tokens[0].text not in ("to", "in"):
+            continue
+        lead, rest = tokens[:end], drop_openings(trim(tokens[end:]))
         if not rest or not syntax.starts_with_subject(rest):
             continue
         if syntax.CONDITION.occurs(lead) or syntax.main_verb(lead) is not None:
             return
         if not syntax.has_verb(lead) and syntax.is_guarded(lead):
             return
-        if lead[0].text in ("to", "in") and NECESSITY.occurs(rest):
+        if lead[0].text in ("to", "in") and syntax.NECESSITY.occurs(rest):
             return
-        if circumstance and (rest[0].text != "we" or _is_result(rest)):
+        if circumstance and (rest[0].text != "we" or syntax.is_sensitive(rest)):
             return
         if concession and (merged := _replace_pronoun(lead[concession:], rest)):
             yield merged
-        elif not syntax.ANAPHOR.occurs(rest):
+        elif not syntax.refers_back(rest):
             yield rest
         return
-
-
-def _is_result(tokens: Tokens) -> bool:
-    return syntax.is_guarded(tokens) or syntax.RANKING.occurs(tokens) or NECESSITY.occurs(tokens)
 
 
 def _replace_pronoun(first: Tokens, second: Tokens) -> Tokens:
@@ -106,7 +107,7 @@ def _replace_pronoun(first: Tokens, second: Tokens) -> Tokens:
     # "It is hard to say" refers to nothing, and an object may be what the pronoun means.
     empty = second[0].text == "it" and syntax.find_marks(second, "to", "that", "whether", "how")
     rival = any(token.tag == subject[-1].tag for token in first[verb:]) and second[1].text in BE
-    return () if empty or rival or syntax.ANAPHOR.occurs(second[1:]) else subject + second[1:]
+    return () if empty or rival or syntax.refers_back(second[1:]) else subject + second[1:]
 
 
 def _cut_insertions(tokens: Tokens) -> Iterator[Tokens]:
@@ -138,24 +139,21 @@ def _starts_predicate(tokens: Tokens) -> bool:
 
 
 def _take_later_clause(tokens: Tokens) -> Iterator[Tokens]:
-    for index in syntax.find_marks(tokens[:-2], ";", ":", ",", "—"):
+    """The point of a sentence may come after a colon or a "but"."""
+    for index in syntax.find_marks(tokens[:-2], ":", ",", "—"):
         head, rest = tokens[:index], tokens[index + 1 :]
         if tokens[index].text == ",":
-            if rest[0].text not in ("and", "but", "so", "yet"):
+            if rest[0].text not in ("but", "yet"):
                 continue
             rest = rest[1:]
-        if not head or not is_plain_assertion(head):
+        elif rest[0].text != "we" and syntax.find_marks(rest, ";", "and"):
             continue
-        if (
-            rest[0].text != "we"
-            and tokens[index].text == ":"
-            and syntax.find_marks(rest, ";", "and")
-        ):
+        if not head or not is_plain_assertion(head) or syntax.find_marks(head, ";"):
             continue
         if merged := _replace_pronoun(head, rest):
             yield merged
         rest = drop_openings(rest)
-        if syntax.starts_with_subject(rest) and not syntax.ANAPHOR.occurs(rest):
+        if syntax.starts_with_subject(rest) and not syntax.refers_back(rest):
             yield rest
 
 

@@ -5,7 +5,9 @@ from texdeck.language.tags import FINITE
 from texdeck.language.tidying import POINTER, drop_connectives, tidy_tokens, trim
 from texdeck.language.tokens import Pattern, Tokens, bracket_spans, count_words, without
 
-_WORK = r"(?:paper|work|article|study|section|subsection|chapter|thesis|report|note|letter)"
+_WORK = (
+    r"(?:paper|work|article|study|section|subsection|chapter|thesis|report|note|letter|document)"
+)
 _HERE = rf"(?:(?:this|the present|the current|the following|the next) {_WORK}|what follows)"
 _SHOWN = (
     r"(?:shown|seen|observed|illustrated|depicted|described|discussed|explained|mentioned|noted"
@@ -34,9 +36,11 @@ _SEE = (
     r"|recall|point out|verif(?:y|ied)|discover(?:ed)?|know|highlight)"
 )
 _EVIDENCE = (
-    r"(?:(?:our|the|these|this) )?(?:(?:experimental|empirical|extensive|numerical) )?"
-    rf"(?:results?|experiments?|analys[ie]s|evaluations?|findings|figure|table|plot|{_WORK})"
-    rf"(?: (?:{_SHOWN} )?(?:in|of) {POINTER})?"
+    r"(?:(?:our|the|these|this) )?"
+    r"(?:(?:experimental|empirical|extensive|numerical|scatter|bar|box|cactus) )?"
+    r"(?:results?|experiments?|analys[ie]s|evaluations?|findings|figures?|tables?|plots?|graphs?"
+    rf"|charts?|histograms?|comparisons?|measurements|simulations|observations?|data|{_WORK})"
+    rf"(?: (?:on|at) the (?:left|right|top|bottom))?(?: (?:{_SHOWN} )?(?:in|of) {POINTER})?"
 )
 _OPENING = Pattern(
     rf"(?:in|throughout|with) (?:the (?:rest|remainder) of )?{_HERE}(?: ,|(?= (?:we|i|our) ))",
@@ -57,12 +61,20 @@ _THAT_FRAME = Pattern(
     r"it (?:is|should be|can be|must be) (?:also )?(?:worth (?:noting|mentioning)|noteworthy|clear"
     r"|(?:important|interesting|easy) to (?:note|see|observe)|noted|seen|observed|evident|obvious)"
     rf"(?: {_WHERE})? that",
+    r"(?:the|our|a|an) (?:(?:main|key|basic|central|crucial|important) )?(?:idea|point|insight"
+    r"|observation|finding|result|conclusion|upshot)(?: here)? is that|it is the case that",
     r"it (?:turns|turned) out that|it follows that|(?:this|that) (?:means|implies) that",
 )
+_HOW_FRAME = Pattern(
+    rf"(?:{POINTER}|{_EVIDENCE}) {_ADVERB}{_SHOW} how(?! (?:much|many|well|often|far|\w+ly) )"
+)
+# "Suggest" is a hedge and stays, but the bullet need not lean on the text before it.
+_HEDGED_FRAME = Pattern(r"these(?= (?:results|findings|experiments) (?:suggest|indicate) that )")
 # "We show that A holds and propose B" has a second verb for "we".
 _SECOND_ACTION = Pattern(
-    rf"and {_ADVERB}(?:show|find|propose|present|provide|give|discuss|derive|demonstrate|describe"
-    r"|introduce|identify|prove|suggest|conclude|analy[sz]e|explore|develop)"
+    rf"and {_ADVERB}(?:(?:show|find|propose|present|provide|give|discuss|derive|demonstrate|prove"
+    r"|describe|introduce|identify|suggest|conclude|analy[sz]e|explore|develop|evaluate|compare"
+    r"|investigate|examine|test|report|measure|implement|design|explain|offer)(?:e?d)?|found|gave)"
 )
 _ASIDE = Pattern(
     r", (?:however|therefore|thus|moreover|furthermore|nevertheless|indeed|though|instead|of course"
@@ -96,6 +108,10 @@ def drop_openings(tokens: Tokens) -> Tokens:
             rest = tokens[length:]
         elif length := _THAT_FRAME.match(tokens):
             rest = _unframe(trim(tokens[length:]))
+        elif length := _HOW_FRAME.match(tokens):
+            rest = _unframe(tokens[length:]) if _states_ranking(tokens[length:]) else ()
+        elif length := _HEDGED_FRAME.match(tokens):
+            rest = tokens[length:]
         else:
             return tokens
         if count_words(rest) < _FEWEST_WORDS:
@@ -105,7 +121,8 @@ def drop_openings(tokens: Tokens) -> Tokens:
 
 def _unframe(tokens: Tokens) -> Tokens:
     """What followed "that", or nothing where the frame governs more than one can see."""
-    if _SECOND_ACTION.occurs(tokens):
+    # With no clause after it, "that" points at something: "We confirm that claim".
+    if _SECOND_ACTION.occurs(tokens) or syntax.main_verb(tokens) is None:
         return ()
     thats = [
         (index + 1, index + 2)
@@ -113,6 +130,12 @@ def _unframe(tokens: Tokens) -> Tokens:
         if tokens[index + 1].text == "that" and tokens[index + 1].tag != "DT"
     ]
     return without(tokens, thats)
+
+
+def _states_ranking(tokens: Tokens) -> bool:
+    """ "How A has fewer errors" holds a claim, and "how large models behave" none."""
+    named = bool(tokens) and tokens[0].tag != "JJ" and syntax.starts_with_subject(tokens)
+    return named and (syntax.RANKING.occurs(tokens) or syntax.COMPARISON.occurs(tokens))
 
 
 def _drop_parentheses(tokens: Tokens) -> Tokens:
@@ -131,6 +154,8 @@ def _is_dispensable(tokens: Tokens, start: int, end: int) -> bool:
     # Before its noun it is a modifier, or the noun itself: "a (possibly empty) set".
     if tokens[start - 1].tag in ("DT", "IN", "TO", "CC", "PRP$", ":", ",", "MD", *FINITE):
         return False
+    if tokens[start - 1].tag == "JJ" and after and after.tag in ("NN", "NNS", "JJ"):
+        return False
     if _EXAMPLE.match(bracket):
         return not syntax.is_guarded(inside)
     # An abbreviation or a label is what later bullets use.
@@ -146,7 +171,7 @@ def _drop_asides(tokens: Tokens) -> Tokens:
         if not before or end == len(tokens) or tokens[start].depth:
             continue
         # Between two clauses or before an example, the words join what stands around them.
-        if syntax.is_clause(before) and before[-1].tag not in FINITE:
+        if syntax.has_verb(before) and before[-1].tag not in FINITE:
             continue
         introductory = before[0].tag in ("IN", "TO", "WRB", "RB") and tokens[end].tag not in FINITE
         spans.append((start + introductory, end))

@@ -10,7 +10,6 @@ from texdeck.language.classifier import Classifier
 from texdeck.language.cuts import safe_versions
 from texdeck.language.framing import drop_framing
 from texdeck.language.tags import tagged_tokens
-from texdeck.language.tidying import tidy as tidy
 from texdeck.language.tokens import Tokens, count_words, positions
 from texdeck.language.weights import Weights
 from texdeck.paper import Sentence, WordKind
@@ -25,7 +24,7 @@ class Reducer:
         self._classifier = classifier
 
     def reduce(
-        self, sentence: Sentence, kept: tuple[int, ...] | None = None, target: int = 12
+        self, sentence: Sentence, kept: tuple[int, ...] | None = None, target: int = 11
     ) -> tuple[int, ...]:
         """The indices of the words that stay, out of `kept`.
 

@@ -1,5 +1,7 @@
 """Shallow tests of English syntax on tagged tokens. In doubt they say no, so no cut is made."""
 
+from itertools import takewhile
+
 from texdeck.language.tags import BE, FINITE, NOUNS, SUBORDINATORS
 from texdeck.language.tokens import Pattern, Token, Tokens, word_set
 
@@ -22,22 +24,32 @@ RANKING = Pattern(
     r"more|less|most|least|best|better|worse|worst|first|same|(?:fast|slow|high|low|few|larg|small)"
     r"(?:er|est)|outperform\w*|exceed\w*|improv(?:es?|ed)|achiev(?:es?|ed)|all|any|optimal"
 )
+NECESSITY = Pattern(
+    r"must|needs?|needed|should|ha(?:ve|s) to|requires?|required|suffices|can|necessary|sufficient"
+    r"|enough|too|essential|crucial|important"
+)
 CONTRAST = Pattern(
     r"but|although|though|albeit|however|yet|whereas|despite|at the (?:cost|expense)"
 )
-# Words that need something said before them.
-ANAPHOR = Pattern(
-    r"it|its|they|their|them|this|these|those|such(?! as| that)|he|she|his|her|former|latter"
-    r"|others?|another|same|so|ones|both|either|neither|there(?! is| are| exists?)|then|too"
-)
+# Prepositions that may complete a verb: "compare A with B".
+COMPLEMENTS = word_set("against as at by for from in into on onto over than through to with")
 
+_ANAPHOR = Pattern(
+    r"(?:this|these)(?! (?:paper|work|study|thesis) )|those|such(?! as| that)|former|latter|others"
+    r"|the (?:other|same)|another|do so|ones|there(?! is| are| exists?)"
+)
+_PRONOUNS = word_set("it its they their them he she his her both either neither then")
+_JOINT = Pattern(", and|,|and")
 _RELATIVES = word_set("WDT WP WP$")
 _SUBJECTS = NOUNS | word_set("PRP EX VBG")
 _SUBJECT_PRONOUNS = word_set("we they he she")
 _CLAUSE_PREPOSITIONS = word_set("as since after before than")
 _SUBJECT_OPENERS = _SUBJECTS | word_set("DT JJ JJR JJS PRP$ POS VBN RBS")
 _UNFINISHED_TAGS = word_set("CC DT IN MD POS PRP$ TO WDT WP WP$ WRB FW , : (")
-_UNFINISHED_WORDS = BE | word_set("has have had do does not such follows following also namely")
+_UNFINISHED_WORDS = BE | word_set("""
+    also do does even following follows had has have hence however namely not only rather such
+    then therefore thus
+""")
 _CORRELATIVES = (
     (Pattern("not (?:only|just|merely)"), Pattern("but")),
     (Pattern("either"), Pattern("or")),
@@ -116,6 +128,37 @@ def is_guarded(phrase: Tokens) -> bool:
     """Whether it holds something that a claim must not lose."""
     guards = (NEGATION, CONDITION, HEDGE, COMPARISON, CONTRAST)
     return has_quantity(phrase) or any(guard.occurs(phrase) for guard in guards)
+
+
+def is_sensitive(claim: Tokens) -> bool:
+    """Whether it may be true only under what its modifiers say."""
+    patterns = (NEGATION, CONDITION, COMPARISON, RANKING, NECESSITY)
+    figure = any(token.text == "<num>" for token in claim) and claim[0].text != "we"
+    return figure or any(pattern.occurs(claim) for pattern in patterns)
+
+
+def refers_back(tokens: Tokens) -> bool:
+    """Whether a word in them needs something that was said before them."""
+    opening = takewhile(lambda token: token.tag not in NOUNS, tokens)
+    return _ANAPHOR.occurs(tokens) or any(token.text in _PRONOUNS for token in opening)
+
+
+def split_predicates(tokens: Tokens) -> list[Tokens]:
+    """For "X does A, does B and does C", the clause and the other predicates. Else nothing."""
+    verb = main_verb(tokens)
+    if verb is None:
+        return []
+    parts, start, last = [], 0, False
+    for index in range(verb + 2, len(tokens) - 2):
+        joint = _JOINT.match(tokens, index) if index >= start and not tokens[index].depth else 0
+        following = [
+            token for token in tokens[index + joint : index + joint + 2] if token.tag != "RB"
+        ]
+        if joint and not last and following and following[0].tag == tokens[verb].tag:
+            parts.append(tokens[start:index])
+            start, last = index + joint, tokens[index + joint - 1].text == "and"
+    whole = len(parts) > 1 and last and all(p[-1].tag not in FINITE and len(p) > 1 for p in parts)
+    return [*parts, tokens[start:]] if whole and not has_subordinate(parts[0][verb:]) else []
 
 
 def outside_brackets(tokens: Tokens) -> Tokens:

@@ -36,6 +36,7 @@ _NEEDS_NOUN = word_set("""
     about after against also and as at between by cf. e.g. follow following follows from in
     interval into like of on or per range ref. reference references refs. see than the to unlike
     upon use using versus via with within à avec dans de par selon voir aus bei nach siehe von
+    con da del di door em en laut nel por secondo segundo según van ver véase volgens zie
 """)
 _CONNECTIVE = Pattern(
     r"(?:(?:more |most |even more |somewhat |perhaps |not |rather )?(?:however|moreover|furthermore"
@@ -44,19 +45,21 @@ _CONNECTIVE = Pattern(
     r"|nevertheless|nonetheless|still|yet|so|but|and|meanwhile|similarly|likewise|conversely"
     r"|specifically|concretely|precisely|formally|importantly|notably|crucially|interestingly"
     r"|surprisingly|unsurprisingly|remarkably|unfortunately|fortunately|clearly|obviously|again"
-    r"|naturally|namely|now|alternatively|subsequently|actually|essentially|basically|briefly)"
-    r"|in (?:addition|particular|fact|contrast|turn|summary|sum|short|conclusion|other words"
-    r"|comparison|essence|detail|doing so|a nutshell|the same (?:way|vein))"
+    r"|naturally|namely|now|alternatively|subsequently|actually|essentially|basically|briefly"
+    r"|analogously|afterwards?|correspondingly|equivalently|intuitively|ultimately)"
+    r"|in (?:the end|addition|particular|fact|contrast|turn|summary|sum|short|conclusion"
+    r"|other words|comparison|essence|detail|doing so|a nutshell|the same (?:way|vein))"
     r"|by (?:contrast|comparison)"
     r"|on the (?:other hand|one hand|contrary)|as (?:a result|a consequence|such|expected)"
     r"|for (?:example|instance|this (?:reason|purpose)|these reasons)|to (?:this|that) end"
     r"|to (?:summari[sz]e|conclude|sum up|do (?:so|this)|begin with)|that is|that said|of course"
-    r"|at the same time|first of all|because of this|put differently|i\.e\.|e\.g\."
+    r"|all in all|at the same time|first of all|because of this|put differently|i\.e\.|e\.g\."
     r"|cependant|toutefois|néanmoins|ainsi|enfin|ensuite|de plus|en effet|en outre|par ailleurs"
     r"|par conséquent|en particulier|par exemple|en revanche) ,",
     r"(?:moreover|furthermore|therefore|hence|consequently|additionally|nevertheless|but|and"
     r"|unfortunately|thus(?! far))(?! ,)",
     r"(?:however|so|yet|also|finally|first|second|next|now|indeed|instead|similarly|in addition"
+    r"|meanwhile|analogously|afterwards|likewise|specifically|lastly|subsequently|as a result"
     r"|in particular|in fact|for (?:example|instance))(?= (?:we|the|it|our|there|this|these) )",
     # "Then" and "Here" mostly stand for a condition, which must not vanish.
     r"(?:then|here)(?: ,)?(?= we )",
