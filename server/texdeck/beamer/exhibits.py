@@ -6,7 +6,7 @@ from texdeck.beamer.target import Target
 from texdeck.beamer.text import escape, write_bullets, write_words
 from texdeck.deck import Bullet, Exhibit, Layout, Panel
 from texdeck.paper import Phrase, Visual, VisualKind
-from texdeck.visuals.fit import COLUMN_GAP
+from texdeck.visuals.fit import COLUMN_GAP, IN_TEXT
 from texdeck.visuals.passages import block_title
 from texdeck.visuals.shape import environment, lines
 
@@ -14,17 +14,19 @@ from texdeck.visuals.shape import environment, lines
 def write_body(exhibit: Exhibit, bullets: Sequence[Bullet], target: Target) -> str:
     """Unindented, with no final newline."""
     visual = _write_exhibit(exhibit)
-    if not bullets:
-        return visual
+    caption = _write_caption(exhibit.caption)
     if exhibit.layout is Layout.BESIDE:
-        left = environment("column", visual, _width(exhibit.width, "textwidth"))
+        under, aside = ("", caption) if getattr(exhibit, "caption_aside", False) else (caption, "")
+        left = environment("column", lines(visual, under), _width(exhibit.width, "textwidth"))
         rest = _width(1 - exhibit.width - COLUMN_GAP, "textwidth")
-        right = environment("column", write_bullets(bullets), rest)
-        return environment("columns", lines(left, right), "[onlytextwidth]")
+        text = lines(write_bullets(bullets), "\\medskip" if bullets and aside else "", aside)
+        return environment(
+            "columns", lines(left, environment("column", text, rest)), "[onlytextwidth]"
+        )
     lead = (exhibit.lead or len(bullets)) if exhibit.layout is Layout.BELOW else 0
-    is_formula = exhibit.visuals[0].kind is VisualKind.FORMULA
-    gap = "" if is_formula or lead else "\\par\\medskip"
-    return lines(write_bullets(bullets[:lead]), visual, gap, write_bullets(bullets[lead:]))
+    after = write_bullets(bullets[lead:])
+    gap = "\\par\\medskip" if after and exhibit.visuals[0].kind not in IN_TEXT else ""
+    return lines(write_bullets(bullets[:lead]), visual, caption, gap, after)
 
 
 def _write_exhibit(exhibit: Exhibit) -> str:
@@ -33,8 +35,8 @@ def _write_exhibit(exhibit: Exhibit) -> str:
     if kind is VisualKind.THEOREM:
         return lines(*map(_write_block, exhibit.visuals, rows))
     if kind is VisualKind.FORMULA:
-        return lines(*rows, _write_caption(exhibit.caption))
-    return lines("\\centering", "\n\\par\\medskip\n".join(rows), _write_caption(exhibit.caption))
+        return lines(*rows)
+    return lines("\\centering", "\n\\par\\medskip\n".join(rows))
 
 
 def _write_block(visual: Visual, statement: str) -> str:

@@ -1,63 +1,78 @@
 """Short captions that keep their legend: colours, left and right, what the symbols mean."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from texdeck.deck import excerpt
-from texdeck.language.tags import FINITE, NOUNS, tagged_tokens
+from texdeck.language.tags import AUXILIARIES, FINITE, NOUNS, tagged_tokens
 from texdeck.language.tidying import POINTER, tidy_tokens, trim
 from texdeck.language.tokens import (
     Pattern,
     Tokens,
     bracket_spans,
-    count_words,
     positions,
     without,
 )
-from texdeck.paper import Phrase, Sentence, Visual, WordKind
+from texdeck.paper import Phrase, Sentence, Visual, Word, WordKind
 
 _MOST_CHARACTERS = 175  # Two lines of a wide frame.
-_MOST_PART_CHARACTERS = 70
-_MOST_TITLE_WORDS = 9
+_ONE_LINE = 92
+_MOST_PART_CHARACTERS = 60
+_MOST_TITLE_CHARACTERS = 58
 _PLACES = (
-    r"left|right|top|bottom|upper|lower|middle|cent(?:er|re)|gauche|droite|haut|bas|links|rechts"
+    "left|right|top|bottom|upper|lower|middle|cent(?:er|re)|gauche|droite|haut|bas|links|rechts"
 )
 _PLACE = Pattern(rf"(?:{_PLACES})(?:-\w+|most)?", r"(?:first|second|last) (?:row|column)")
 _LETTER = Pattern(r"(?:\( )?[a-h] \)")
-_LEGEND = Pattern(
-    r"(?:red|blue|green|orange|purple|violet|yellow|gr[ae]y|black|white|cyan|magenta|pink|brown"
-    r"|colou?r(?:s|ed)?|solid|dashed|dotted|shaded|shading|bold(?:face)?|underlined|italics?"
-    r"|circles|squares|triangles|crosses|stars|asterisks?|arrows|whiskers|inset|(?:error )bars"
-    r"|denotes?|(?:lower|higher|smaller|larger) is better|in parentheses"
-    r"|rouges?|bleue?s?|verte?s?|noire?s?|grise?s?|pointillés|gras|rot|blau|grün|gestrichelt)",
+# A caption that names one of these names them all, or none.
+_KEYS = (
+    r"red|blue|green|orange|purple|violet|yellow|gr[ae]y|black|white|cyan|magenta|pink|brown",
+    r"rouges?|bleue?s?|verte?s?|noire?s?|grise?s?|pointillés|rot|blau|grün|gestrichelt",
+    r"solid|dashed|(?:dash-)?dotted|(?:filled|open) (?:markers|symbols|circles)",
     rf"(?:{_PLACES})(?: \w+)? [:)]",
-    r"(?:on|to) the (?:left|right)",
+    r"(?:on the|to the|at|à) (?:left|right|gauche|droite)",
     r"(?:left|right|top|bottom|upper|lower) (?:panel|plot|row|column|figure)s?",
-    r"<math> (?:is the|are the|:|stands|represents|indicates|means)",
     r"\( [a-h] \)",
 )
+_KEY = Pattern(*_KEYS)
+_LEGEND = Pattern(
+    *_KEYS,
+    r"colou?r(?:s|ed)?|shaded|shading|bold(?:face)?|gras|underlined|italics?|denotes?|inset",
+    r"circles|squares|triangles|crosses|asterisks?|arrows|whiskers|error bars|in parentheses",
+    r"(?:vertical|horizontal)(?: \w+)? lines?|(?:lower|higher|smaller|larger) is better",
+    r"<math> (?:is the|are the|:|stands|represents|indicates|means)",
+)
 _POINTER = Pattern(POINTER)
+_SPARE_POINTER = Pattern(
+    rf"(?:(?:as )?(?:\w+ed|given|shown) )?(?:in|of|for|from|dans|de) {POINTER}"
+    r"(?= (?:[,;:.)]|and|for|with|in|on|using|is|are) | $)"
+)
 _OPENING = Pattern(
-    r"(?:this|the) (?:figure|table|plot|diagram|graph) (?:shows|illustrates|presents|depicts|lists)",
+    r"(?:this|the) (?:figure|table|plot|diagram|graph) (?:shows|illustrates|presents|depicts)"
+    r"(?! that| how)",
     r"(?:here )?we (?:show|plot|report|present)(?! that| how)",
     r"shown (?:here )?(?:is|are)",
+    r"(?:an? )?(?:schematic |graphical )?(?:plots?|illustration|depiction|visuali[sz]ation) of"
+    r"(?! how)",
     r"\( colou?r online \)(?: \.)?",
 )
-# Where a phrase can stop and still be true, from the safest place to the least safe.
+# Any sentence can stop at a clause. A noun phrase can also stop before what describes it.
 _CLAUSE_BREAK = Pattern(
     r"[;:—–]",
-    r", (?:where|which|with|showing|using|including|illustrating|together|along|as|i\.e\.|e\.g\.|\w+ed)",
+    r", (?:where|which|with|showing|using|including|illustrating|together|along|as|i\.e\.|e\.g\.)",
+    r", \w+ed",
 )
 _PHRASE_BREAK = Pattern(
-    r"(?:for|with|using|under|on|in|at|across|over|from|after|during|when|where|which|that|via|by"
-    r"|as a function|pour|avec|dans|sur|en fonction)",
-    r"\w+(?:ed|ing) (?:by|with|from|on|in|using|for|to|at|over|as|the|a)",
+    r"(?:\w+(?:ed|ing) )?(?:for|with|using|under|on|in|at|across|over|from|after|during|via|by)",
+    r"when|where|which|that|as a function|pour|avec|dans|sur|en fonction",
+    r"\w+(?:ed|ing) (?:to|as|the|a)",
 )
-_NEEDS_MORE = re.compile(
-    r"effects?|impacts?|influences?|comparisons?|dependences?|differences?|changes?|increase"
-    r"|agreement|relation(?:ship)?s?|correlations?|results?|examples?|performance"
-)
+# A phrase with one of these words is not complete before its partner.
+_PARTNERS = {
+    **dict.fromkeys(("effect", "effects", "impact", "influence", "dependence"), ("on",)),
+    **dict.fromkeys(("between", "both"), ("and",)),
+    "comparison": ("and", "with", "to", "between"),
+}
 
 
 def short_caption(visual: Visual) -> Phrase:
@@ -66,19 +81,17 @@ def short_caption(visual: Visual) -> Phrase:
 
 
 def part_caption(part: Visual) -> Phrase:
-    return _shortened(part.caption, _MOST_PART_CHARACTERS)
+    has_legend = any(_KEY.occurs(tagged_tokens(sentence.words)) for sentence in part.caption)
+    return _shortened(part.caption, _MOST_PART_CHARACTERS * (1 + has_legend))
 
 
 def caption_title(visual: Visual) -> Phrase:
     """The caption's opening as a frame's title, or nothing if it cannot be made short."""
-    for sentence, tokens in _readable(visual.caption[:1]):
-        tokens = without(tokens, _asides(tokens, keep_legend=False))
-        if _LETTER.match(tokens) or _PLACE.match(tokens):
-            return ()  # It describes one panel.
-        for head in _heads(tokens):
-            if count_words(head) <= _MOST_TITLE_WORDS and _length(head) <= 58:
-                return _words(sentence, head)
-    return ()
+    sentence, tokens = next(_readable(visual.caption[:1]), (None, ()))
+    if sentence is None or not tokens or _is_panel(tokens):
+        return ()
+    heads = _heads(without(tokens, _asides(tokens)))
+    return _words(sentence, next((h for h in heads if _length(h) <= _MOST_TITLE_CHARACTERS), ()))
 
 
 def beyond_title(caption: Phrase, title: Phrase) -> Phrase:
@@ -112,50 +125,51 @@ def names_letters(visual: Visual) -> bool:
 
 
 def _shortened(caption: tuple[Sentence, ...], limit: int) -> Phrase:
-    readable = list(_readable(caption))
-    if not readable:
+    pieces = list(_readable(caption))
+    if not pieces:
         return ()
-    (first, opening), *rest = readable
-    legends = [(sentence, tokens) for sentence, tokens in rest if _LEGEND.occurs(tokens)]
-    wanted = sum(_length(tokens) for _, tokens in legends)
-    # The opening yields to the legend, but only where the cut loses none of its own.
-    room = limit if _LEGEND.occurs(opening) else max(limit - wanted, limit // 2)
-    head = _within(opening, room) or _within(opening, limit) or _within(opening, 3 * limit // 2)
-    words = _words(first, head)
-    limit -= _length(head)
-    for sentence, tokens in _complete(legends, limit):
-        stop = (
-            tokens[0].word._replace(
-                text=".", latex=".", glued=True, styles=(), kind=WordKind.PUNCTUATION
-            ),
-        )
-        words += (stop if words and words[-1].text not in "?!" else ()) + _words(sentence, tokens)
+    kept = _panels([tokens for _, tokens in pieces], limit)
+    if 0 not in kept:
+        legends = (tokens for _, tokens in pieces[1:] if _LEGEND.occurs(tokens))
+        kept[0] = _opening(pieces[0][1], limit, sum(map(_length, legends)))
+    # The sentences that explain the most come first.
+    others = (index for index in range(1, len(pieces)) if index not in kept)
+    for index in sorted(others, key=lambda index: -len(_KEY.spans(pieces[index][1]))):
+        room = limit - sum(map(_length, kept.values()))
+        if _LEGEND.occurs(pieces[index][1]):
+            short = _within(pieces[index][1], max(room, _ONE_LINE * (room > limit / 3)))
+            kept[index] = short if _LEGEND.occurs(short) else ()
+    words: Phrase = ()
+    for index in sorted(index for index in kept if kept[index]):
+        if words and words[-1].text not in "?!":
+            words += (Word(".", ".", words[-1].source, WordKind.PUNCTUATION, glued=True),)
+        words += _words(pieces[index][0], kept[index])
     return words
 
 
-def _complete(
-    legends: list[tuple[Sentence, Tokens]], limit: int
-) -> Iterator[tuple[Sentence, Tokens]]:
-    """The legend sentences that fit. Those about one panel each come all or not at all."""
-    panels = [tokens for _, tokens in legends if _is_panel(tokens)]
-    short = {tokens: _within(tokens, limit // len(panels)) for tokens in panels}
-    if not all(short.values()):
-        short = dict.fromkeys(short, ())
-    limit -= sum(map(_length, short.values()))
-    for sentence, tokens in legends:
-        if tokens in short:
-            kept = short[tokens]
-        else:
-            heads = (head for head in _heads(tokens, clauses_only=True) if _LEGEND.occurs(head))
-            kept = next((head for head in heads if _length(head) <= limit), ())
-            limit -= _length(kept)
-        if kept:
-            yield sentence, kept
+def _opening(tokens: Tokens, limit: int, legend: int) -> Tokens:
+    """On one line if enough of it is left, and shorter still to make room for the legend."""
+    line = _within(tokens, min(_ONE_LINE, max(limit - legend, limit // 3)))
+    loses_legend = _LEGEND.occurs(tokens) and not _LEGEND.occurs(line)
+    if 3 * _length(line) > min(_length(tokens), _ONE_LINE) and not loses_legend:
+        return line
+    return _within(tokens, limit) or _within(tokens, 3 * limit // 2)
+
+
+def _panels(sentences: list[Tokens], limit: int) -> dict[int, Tokens]:
+    """The sentences about one panel each, which come all or not at all."""
+    indices = [index for index, tokens in enumerate(sentences) if _is_panel(tokens)]
+    room = limit if 0 in indices else limit - min(_length(sentences[0]), limit // 4)
+    for each in (room // max(len(indices), 1), 3 * room // max(2 * len(indices), 1)):
+        short = {index: _within(sentences[index], each) for index in indices}
+        if all(short.values()):
+            return short
+    return dict.fromkeys(indices, ())
 
 
 def _is_panel(tokens: Tokens) -> bool:
-    start = tokens[1:] if tokens[0].text in ("(", "the") else tokens
-    return bool(_LETTER.match(tokens) or _PLACE.match(start))
+    key = _KEY.match(tokens) or _KEY.match(tokens[1:])
+    return bool(_LETTER.match(tokens) or (key and _PLACE.occurs(tokens[:2])))
 
 
 def _readable(caption: tuple[Sentence, ...]) -> Iterator[tuple[Sentence, Tokens]]:
@@ -163,61 +177,64 @@ def _readable(caption: tuple[Sentence, ...]) -> Iterator[tuple[Sentence, Tokens]
     for sentence in caption:
         tokens = tagged_tokens(sentence.words)
         label = tokens[: _LETTER.match(tokens)]
-        rest = tokens[len(label) :]
-        tokens = (*label, *tidy_tokens(rest[_OPENING.match(rest) :]))
-        heads = (head for head in _heads(tokens) if not _POINTER.occurs(head))
-        if count_words(head := next(heads, ())):
-            yield sentence, head
+        rest = tidy_tokens(tokens[len(label) :])
+        rest = rest[_OPENING.match(rest) :]
+        if rest or label:
+            tokens = (*label, *without(rest, _SPARE_POINTER.spans(rest)))
+            yield sentence, next((h for h in _heads(tokens) if not _POINTER.occurs(h)), ())
 
 
 def _within(tokens: Tokens, limit: int) -> Tokens:
     if _length(tokens) > limit:
-        tokens = without(tokens, _asides(tokens, keep_legend=True))
-    return next((head for head in _heads(tokens) if _length(head) <= limit), ())
+        spare = (span for span in _asides(tokens) if not _LEGEND.occurs(tokens[slice(*span)]))
+        tokens = without(tokens, spare)
+    keys = len(_KEY.spans(tokens))
+    heads = (head for head in _heads(tokens) if _length(head) <= limit)
+    return next((head for head in heads if len(_KEY.spans(head)) in (0, keys)), ())
 
 
-def _asides(tokens: Tokens, keep_legend: bool) -> list[tuple[int, int]]:
+def _asides(tokens: Tokens) -> list[tuple[int, int]]:
     return [
         (start, end)
         for start, end in bracket_spans(tokens)
-        if start
-        and tokens[start].text == "("
-        and not tokens[start].word.glued
-        and not (keep_legend and _LEGEND.occurs(tokens[start:end]))
+        if start and tokens[start].text == "(" and not tokens[start].word.glued
     ]
 
 
-def _heads(tokens: Tokens, clauses_only: bool = False) -> Iterator[Tokens]:
+def _heads(tokens: Tokens) -> Iterator[Tokens]:
     """The whole, then the openings that stand alone, from the longest to the shortest."""
     yield trim(tokens)
-    label = 4 if tokens and _is_panel(tokens) else 0
-    ends = {start for start, _ in _CLAUSE_BREAK.spans(tokens) if start >= max(label, 1)}
-    if not clauses_only:
-        # Only a noun phrase is cut like this: a statement could lose its condition.
-        verb = next((i for i, t in enumerate(tokens) if t.tag in FINITE and not t.depth), None)
-        relative = verb is None or tokens[verb - 1].text in ("which", "that")
-        relative = relative or any(t.text in ("where", "when") for t in tokens[:verb])
-        last = (
-            len(tokens) if verb is None else verb if relative or any(e < verb for e in ends) else 0
-        )
-        ends |= {
-            start
-            for start, _ in _PHRASE_BREAK.spans(tokens[:last])
-            if start >= 2 + label and _can_end(tokens[:start])
-        }
-    for end in sorted(ends, reverse=True):
-        if not tokens[end].depth:
-            yield trim(tokens[:end])
+    label = 4 if _is_panel(tokens) else 0
+    ends = {start for start, _ in _CLAUSE_BREAK.spans(tokens) if start > label}
+    ends -= {start + 1 for start, _ in _KEY.spans(tokens)}  # "Blue:" is nothing by itself.
+    # A statement is not cut at a phrase, because it could lose its condition.
+    clause = tokens[: min(ends, default=len(tokens))]
+    for start, _ in () if _is_statement(clause) else _PHRASE_BREAK.spans(clause):
+        if start >= label + 2 and _is_complete(tokens[:start], tokens[start:]):
+            ends.add(start)
+    yield from (trim(tokens[:end]) for end in sorted(ends, reverse=True) if not tokens[end].depth)
 
 
-def _can_end(head: Tokens) -> bool:
-    texts = [token.text for token in head]
-    last = trim(head)[-1:]
-    if not last or (last[0].tag not in NOUNS and last[0].text != ")"):
+def _is_statement(tokens: Tokens) -> bool:
+    """In a caption, most words that could be a verb, such as "plots", are nouns."""
+    for token, following in pairwise(token for token in tokens if not token.depth):
+        if token.text in ("which", "that", "where", "when"):
+            return False
+        has_object = following.tag in ("DT", "RB", "JJR", "PRP$", "CD") or following.text == "that"
+        if token.text in ("we", "it", "they") or token.tag == "MD":
+            return True
+        if token.tag in FINITE and (token.text in AUXILIARIES or has_object or token.tag == "VBZ"):
+            return True
+    return False
+
+
+def _is_complete(head: Tokens, tail: Tokens) -> bool:
+    said = [token.text for token in head]
+    partners = (_PARTNERS[text] for text in said if text in _PARTNERS)
+    later = {token.text for token in tail}
+    if any(later.intersection(words) and set(said).isdisjoint(words) for words in partners):
         return False
-    if any(a == "between" for a, _ in pairwise(texts)) and "and" not in texts:
-        return False
-    return not _NEEDS_MORE.fullmatch(last[0].text) or len(head) > 3
+    return any(token.tag in (*NOUNS, ")", "VBP") for token in trim(head)[-1:])
 
 
 def _length(tokens: Tokens) -> int:
@@ -226,4 +243,12 @@ def _length(tokens: Tokens) -> int:
 
 def _words(sentence: Sentence, tokens: Tokens) -> Phrase:
     words = excerpt(sentence, positions(tokens))
-    return (words[0]._replace(glued=False), *words[1:]) if words else ()
+    # Many papers set a caption's opening in bold. On a frame, the title does that job.
+    loud = {"textbf", "textit", "emph"}.intersection(*(word.styles for word in words))
+    return tuple(
+        word._replace(
+            glued=word.glued and index > 0,
+            styles=tuple(style for style in word.styles if style not in loud),
+        )
+        for index, word in enumerate(words)
+    )

@@ -10,9 +10,9 @@ from texdeck.paper import Sentence
 from texdeck.visuals.boxes import beside
 from texdeck.visuals.glyphs import MONO, command_table
 from texdeck.visuals.lengths import key_values, split_commas
-from texdeck.visuals.measure import text_boxes
+from texdeck.visuals.measure import TEXT, latex_boxes, text_boxes
 from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, ends_paragraph, parse, walk, without
-from texdeck.visuals.page import POINTS, SMALL, TEXT_SIZES, Room, Size
+from texdeck.visuals.page import POINTS, SCRIPT, SMALL, TEXT_SIZES, Room, Size
 from texdeck.visuals.prose import lines_height
 from texdeck.visuals.shape import Placed, environment, guard_keys, lines, single, tidied
 
@@ -31,7 +31,10 @@ _REPLACED_OPTIONS = {
     *("float", "caption", "title", "label", "captionpos", "multicols", "linewidth", "numbers"),
     *("xleftmargin", "xrightmargin", "aboveskip", "belowskip", "basicstyle", "firstnumber"),
 }
-_LISTING_MARGINS = 20
+_ESCAPE = re.compile(r"\(\*@?(\$.*?\$|.*?(?=@))@?\s*\*\)|(\$[^$]*\$)")
+_LISTING_MARGINS = 14
+_SPARE_WIDTH = 40
+_WIDE = 280
 
 
 class Listing:
@@ -51,7 +54,7 @@ class Listing:
                 for option in split_commas(parts["options"])
                 if key_values(option)[0][0] not in _REPLACED_OPTIONS
             ]
-        self._widths = [self._printed_length(line) * MONO for line in self._lines]
+        self._widths = [self._printed_width(line) for line in self._lines]
 
     def place(self, room: Room) -> Placed | None:
         return self._place(0, len(self._lines), room)
@@ -78,34 +81,33 @@ class Listing:
 
     def _place(self, start: int, end: int, room: Room) -> Placed | None:
         widths = self._widths[start:end]
-        for size in TEXT_SIZES[1:]:
+        for size in TEXT_SIZES:
             limit = 0.96 * room.width / size.em
             extra = sum(ceil((width - limit) / (0.6 * limit)) for width in widths if width > limit)
             height = (len(widths) + extra) * size.line + _LISTING_MARGINS
-            may_wrap = self._name == "lstlisting" and size is TEXT_SIZES[-1] and room.width > 280
+            may_wrap = self._name == "lstlisting" and size is TEXT_SIZES[-1] and room.width > _WIDE
             if max(widths) and height <= room.height and (may_wrap or not extra):
-                latex = self._write(self._lines[start:end], size, room, height)
-                width = min(room.width, max(widths) * size.em / 0.95)
+                width = min(room.width, max(widths) * size.em + _SPARE_WIDTH)
+                latex = self._write(self._lines[start:end], size, room, width)
                 shown = len(widths) / len(self._lines)
-                return single(latex, width, height, size.points / SMALL.points, shown)
+                return single(latex, width, height, min(1, size.points / SMALL.points), shown)
         return None
 
-    def _printed_length(self, line: str) -> int:
-        if self._name == "lstlisting":  # A command in escaped maths prints one symbol.
-            line = re.sub(r"\$[^$]*\$", lambda math: re.sub(r"\\[A-Za-z]+|\$", "x", math[0]), line)
-        return len(line.rstrip())
+    def _printed_width(self, line: str) -> float:
+        """In em. A listing may escape to LaTeX, for maths above all."""
+        escapes = list(_ESCAPE.finditer(line)) if self._name == "lstlisting" else []
+        latex = sum(
+            beside(latex_boxes(match[1] or match[2] or "", TEXT)).width for match in escapes
+        )
+        return MONO * (len(line.rstrip()) - sum(len(match[0]) for match in escapes)) + latex
 
-    def _write(self, code: Sequence[str], size: Size, room: Room, height: float) -> str:
-        options = ""
-        if self._name == "lstlisting":
-            own = f"basicstyle=\\ttfamily{size.switch}, numbers=none, breaklines"
-            options = f"[{', '.join([*self._options, own, 'columns=fullflexible, keepspaces'])}]"
-        text = "\n".join([f"\\begin{{{self._name}}}{options}", *code, f"\\end{{{self._name}}}"])
-        if options and height < 0.85 * room.height:
-            return text
-        keys = f"minipage=\\linewidth, {guard_keys(room, room.height - 2)}"
-        switch = "" if options else size.switch
-        return lines(f"\\begin{{adjustbox}}{{{keys}}}", switch, text, "\\end{adjustbox}")
+    def _write(self, code: Sequence[str], size: Size, room: Room, width: float) -> str:
+        if self._name == "verbatim":
+            return _unbroken("\n".join(["\\begin{verbatim}", *code, "\\end{verbatim}"]), size, room)
+        own = f"basicstyle=\\ttfamily{size.switch}, numbers=none, breaklines"
+        options = ", ".join([*self._options, own, "columns=fullflexible, keepspaces"])
+        text = "\n".join([f"\\begin{{lstlisting}}[{options}]", *code, "\\end{lstlisting}"])
+        return _boxed(text, width, room)
 
 
 class _Step(NamedTuple):
@@ -132,11 +134,12 @@ _LINE_ENDS = ("\\\\", "\\;")
 _NOT_ON_A_FRAME = command_table(("", " ".join([*POINTS, "centering hrule"])), ("m", "vspace"))
 _INDENT = 1.5
 _NUMBERS = 2.2
-_ALGORITHM_MARGINS = 12
+_ALGORITHM_MARGINS = 14
 
 
 class Algorithm:
-    def __init__(self, nodes: Nodes) -> None:
+    def __init__(self, nodes: Nodes, prints_ends: bool) -> None:
+        self._unprinted = () if prints_ends else [name for name in _STEPS if name[1:4] == "end"]
         self._latex = tidied(without(nodes, _NOT_ON_A_FRAME))
         content = parse(self._latex)
         # The lines of algorithm2e stand directly in its float.
@@ -144,24 +147,27 @@ class Algorithm:
         self._lines: list[tuple[int, list[Node]]] = []
         self._read(content, 0)
         self._boxes = [(depth, text_boxes(line)) for depth, line in self._lines]
+        self._widths = [beside(b).width + depth * _INDENT + _NUMBERS for depth, b in self._boxes]
+        self._is_table = "\\begin{pseudo}" in self._latex or "\\begin{codebox}" in self._latex
 
     def place(self, room: Room) -> Placed | None:
-        free = room.height - 2
-        widest = max((beside(b).width + d * _INDENT for d, b in self._boxes), default=0) + _NUMBERS
-        for size in TEXT_SIZES[1:]:
-            scale = 1.0
+        for size in TEXT_SIZES[1:] if self._widths else ():
+            widths = [width * size.em for width in self._widths]
+            # A narrow column may break a long line or two, but no more.
+            broken = sum(width > room.width for width in widths)
+            if broken > (0 if self._is_table else 2 if room.width < _WIDE else inf):
+                continue
             height = self._height(room.width, size)
-            if height > free and size is TEXT_SIZES[-1]:
-                scale = free / height
-            if not self._boxes or height * scale > free + 0.1:
+            scale = min(1, room.height / height) if room.is_backup and size is SCRIPT else 1
+            if height * scale > room.height + 0.1 or size.points * scale < room.smallest:
                 continue
-            wraps = widest * size.em > room.width
-            if size.points * scale < room.smallest * 1.04 or (wraps and room.width < 280):
-                continue
-            keys = f"{{minipage=\\linewidth, {guard_keys(room, free)}}}"
-            latex = environment("adjustbox", lines(size.switch, self._body()), keys)
-            width = min(room.width, 1.08 * widest * size.em)
-            return single(latex, width, height * scale + 2, scale * size.points / SMALL.points)
+            width = min(room.width, max(widths) + _SPARE_WIDTH)
+            if self._is_table:
+                latex = _unbroken(self._latex, size, room)
+            else:
+                latex = _boxed(lines(size.switch, self._body()), width, room)
+            comfort = scale * size.points / SMALL.points - 0.03 * min(broken, 3)
+            return single(latex, width, height * scale, comfort)
         return None
 
     def cut(self, room: Room, context: Sequence[Sentence]) -> Placed | None:
@@ -173,7 +179,9 @@ class Algorithm:
     def _body(self) -> str:
         if not self._is_bare:
             return self._latex
-        return environment("algorithm", lines(r"\SetAlgoNlRelativeSize{0}", self._latex), "[H]")
+        # The ruled styles leave an empty band where the caption was.
+        steps = environment("algorithm", self._latex, "[H]")
+        return lines(r"\RestyleAlgo{plain}\SetAlgoNlRelativeSize{0}", steps)
 
     def _height(self, width: float, size: Size) -> float:
         heights = (
@@ -198,6 +206,10 @@ class Algorithm:
                 content = Cursor(node.children)
                 content.optional()
                 self._read(list(content), depth)
+            elif node.name.lower() in self._unprinted:
+                end_line()
+                depth += pending - 1
+                pending = 0
             elif step or node.name in _LINE_ENDS or (self._is_bare and ends_paragraph(node)):
                 end_line()
                 depth += pending + (step.before if step and not self._is_bare else 0)
@@ -215,7 +227,20 @@ class Algorithm:
     def _read_blocks(self, cursor: Cursor, count: int, depth: int) -> None:
         for _ in range(count):
             self._read(cursor.argument(), depth + 1)
-            self._lines.append((depth, parse("end")))  # Or the "else" between two blocks.
+            if count > 1 or not self._unprinted:
+                self._lines.append((depth, parse("end")))  # Or the "else" between two blocks.
+
+
+def _boxed(latex: str, width: float, room: Room) -> str:
+    share = f"{width / room.width:.2f}" if width < 0.9 * room.width else ""
+    keys = f"minipage={share}\\linewidth, {guard_keys(room, room.height)}"
+    return environment("adjustbox", latex, f"{{{keys}}}")
+
+
+def _unbroken(latex: str, size: Size, room: Room) -> str:
+    """For lines that TeX cannot break: the box is as wide as they are, and shrinks if need be."""
+    box = environment("varwidth", lines(size.switch, latex), "{3\\linewidth}")
+    return environment("adjustbox", box, f"{{{guard_keys(room, room.height)}}}")
 
 
 def is_pseudocode(nodes: Nodes) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil, inf
 
 from texdeck.deck import Panel
-from texdeck.paper import Sentence
+from texdeck.paper import Sentence, plain_text
 from texdeck.visuals.page import SMALL, Room
 from texdeck.visuals.pieces import Contents, Group, Piece
 from texdeck.visuals.prose import caption_height
@@ -15,7 +15,7 @@ Rows = Sequence[Sequence[Group]]
 _GAP = 8  # Between panels, across and down.
 # Relative to its size in the paper, an image is as large as anyone needs, or too small to read.
 _AMPLE_IMAGE = 1.1
-_SMALLEST_IMAGE = 0.4
+_SMALLEST_IMAGE = 0.33
 _SMALLEST_BACKUP_IMAGE = 0.25
 _LARGEST_IMAGE = 3.0
 _LARGEST_TYPE = 12.5
@@ -38,7 +38,7 @@ class Figure:
 
     def cut(self, room: Room, context: Sequence[Sentence]) -> Placed | None:
         """Only panels with captions of their own can stand without the others."""
-        if not all(len(group.caption) > 1 for group in self._groups):
+        if not all(len(plain_text(group.caption)) > len("(a)") for group in self._groups):
             return None
         named = {
             target for sentence in context for word in sentence.words for target in word.targets
@@ -46,7 +46,7 @@ class Figure:
         ranked = sorted(self._groups, key=lambda group: named.isdisjoint(group.labels))
         for count in (count for count in (4, 3, 2, 1) if count < len(ranked)):
             placed = self._place(sorted(ranked[:count], key=self._groups.index), room)
-            if placed and (placed.comfort >= 0.7 or count == 1):
+            if placed and (placed.comfort >= 0.62 or count == 1):
                 return placed
         return None
 
@@ -130,7 +130,7 @@ class Figure:
             return f"\\reflectbox{{{image}}}" if piece.is_mirrored else image
         scale = min(scale, _largest_scale(piece))
         keys = "" if 0.97 < scale < 1.03 else f"scale={scale:.2f}, "
-        content = lines(self._prelude, SMALL.switch, piece.latex)
+        content = lines(self._prelude, piece.latex)
         return environment("adjustbox", content, f"{{{keys}max totalsize={{{width}}}{{{height}}}}}")
 
 

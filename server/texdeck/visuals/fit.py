@@ -1,7 +1,8 @@
 """Chooses where a visual stands on a frame, and how large, without running TeX."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from texdeck.deck import Bullet, Exhibit, Layout
@@ -15,12 +16,13 @@ from texdeck.visuals.shape import Placed, Shape
 from texdeck.visuals.shapes import Shapes
 
 COLUMN_GAP = 0.03  # The share of the text width between a visual and the bullets beside it.
-_IN_TEXT = (VisualKind.FORMULA, VisualKind.THEOREM)
+IN_TEXT = (VisualKind.FORMULA, VisualKind.THEOREM)
 _GAP = 8  # Between a visual and the bullets above or below it.
 _COLUMN_SHARES = (0.46, 0.54, 0.62, 0.68)
 _NARROWEST_BULLETS = 115
 _MOST_LINES_BESIDE = 4.6  # For each bullet, with the space after it.
 _COMFORTABLE = 0.85
+_LEGIBLE = 0.62
 _CUT_BELOW = {VisualKind.TABLE: 0.74, VisualKind.FIGURE: 0.5}
 _LONGEST_SOURCE = 2_000_000
 
@@ -31,12 +33,13 @@ class _Option(NamedTuple):
     placed: Placed
     layout: Layout
     share: float = 1  # Of the text width.
+    caption_aside: bool = False
 
     @property
     def merit(self) -> float:
         # Bullets read better in a wide column.
         narrow = 0.02 + 0.2 * max(0, self.share - 0.5) if self.layout is Layout.BESIDE else 0
-        return self.placed.comfort * self.placed.shown**0.5 - narrow
+        return self.placed.comfort * self.placed.shown**0.5 - narrow - 0.04 * self.caption_aside
 
 
 class Fitter:
@@ -45,6 +48,7 @@ class Fitter:
         self._page = page_for(options)
         self._shape = cache(self._read)
         self._whole = cache(self._place)
+        self._cut = cache(self._place_cut)
 
     def text_fits(self, bullets: Sequence[Bullet]) -> bool:
         return bullets_height(bullets, self._page.width, self._page) <= self._page.height
@@ -67,26 +71,16 @@ class Fitter:
         visuals = tuple(visuals)
         if not visuals or not all(map(self._shape, visuals)):
             return None
-        room = self._room(self._page.width, self._page.height, caption)
-        setter: Setter = lambda room: self._whole(visuals, room)  # noqa: E731
-        alone = setter(room)
-        shape = self._shape(visuals[0])
-        limit = _CUT_BELOW.get(visuals[0].kind, 0)
-        if shape and len(visuals) == 1 and (alone is None or alone.comfort < limit):
-            said = [*(bullet.sentence for bullet in bullets), *context]
-            cut = shape.cut(room, said)
-            if cut and (alone is None or cut.comfort > 1.15 * alone.comfort):
-                alone, setter = cut, lambda room: shape.cut(room, said)
-        if alone is None:
-            return None
-        best: _Option | None = _Option(alone, Layout.ALONE)
-        if bullets:
-            # The smaller it is to begin with, the less it can spare.
-            least = min(_COMFORTABLE, alone.comfort * (0.76 if alone.comfort > 0.65 else 0.9))
-            options = self._options(visuals[0], setter, caption, bullets)
-            enough = (option for option in options if option.placed.comfort >= least)
-            best = max(enough, key=lambda option: option.merit, default=None)
-        return best and self._exhibit(visuals, best, caption, cut=best.placed.shown < 1)
+        setters: list[Setter] = [partial(self._whole, visuals)]
+        if len(visuals) == 1:
+            said = tuple(dict.fromkeys((*context, *(bullet.sentence for bullet in bullets))))
+            setters.append(partial(self._cut, visuals[0], said))
+        # A visual that fits only without its caption is worth more than the caption.
+        for words in dict.fromkeys((caption, first_sentence(caption), ())):
+            if found := self._alone(visuals[0], setters, words):
+                best = self._beside_bullets(visuals[0], *found, words, bullets)
+                return best and self._exhibit(visuals, best, words, cut=best.placed.shown < 1)
+        return None
 
     def fit_whole(self, visual: Visual, caption: Phrase) -> list[Exhibit]:
         """All of it, for backup frames: on one in small type, or else over several."""
@@ -140,25 +134,62 @@ class Fitter:
             min(one.comfort for one in stack),
         )
 
+    def _place_cut(self, visual: Visual, said: tuple[Sentence, ...], room: Room) -> Placed | None:
+        shape = self._shape(visual)
+        return shape and shape.cut(room, said)
+
+    def _alone(
+        self, visual: Visual, setters: Sequence[Setter], caption: Phrase
+    ) -> tuple[Setter, _Option] | None:
+        """The whole visual on a frame of its own, or a cut of it if that reads much better."""
+        found = None
+        for setter in setters:
+            best = _best(self._options(visual, setter, caption, ()), 0)
+            if best and (found is None or best.placed.comfort > 1.15 * found[1].placed.comfort):
+                found = setter, best
+            if found and found[1].placed.comfort >= _CUT_BELOW.get(visual.kind, 0):
+                break
+        return found
+
+    def _beside_bullets(
+        self,
+        visual: Visual,
+        setter: Setter,
+        alone: _Option,
+        caption: Phrase,
+        bullets: Sequence[Bullet],
+    ) -> _Option | None:
+        if not bullets:
+            return alone
+        # The smaller it is to begin with, the less it can spare.
+        most = alone.placed.comfort
+        least = min(_COMFORTABLE, max(0.76 * most, min(0.9 * most, _LEGIBLE)))
+        return _best(self._options(visual, setter, caption, bullets), least)
+
     def _options(
         self, visual: Visual, setter: Setter, caption: Phrase, bullets: Sequence[Bullet]
     ) -> Iterator[_Option]:
         page = self._page
-        left = page.height - bullets_height(bullets, page.width, page) - _GAP
+        left = page.height - (bullets_height(bullets, page.width, page) + _GAP if bullets else 0)
         room = self._room(page.width, left, caption)
         if room.height > NORMAL.line and (placed := setter(room)):
-            yield _Option(placed, Layout.BELOW if _follows(visual, bullets) else Layout.ABOVE)
-        if visual.kind in _IN_TEXT:
-            return
-        for share in _COLUMN_SHARES:
+            yield _Option(placed, _stacking(visual, bullets))
+            if placed.comfort >= 1.25 or (
+                placed.comfort >= 1 and visual.kind is not VisualKind.FIGURE
+            ):
+                return
+        for share in _COLUMN_SHARES if visual.kind not in IN_TEXT else ():
             width = (1 - share - COLUMN_GAP) * page.width
             height = bullets_height(bullets, width, page)
             most = min(page.height, (_MOST_LINES_BESIDE * len(bullets) + 1.5) * NORMAL.line)
             if width < _NARROWEST_BULLETS or height > most:
                 return
-            room = self._room(share * page.width, page.height - 2, caption)
-            if room.height > NORMAL.line and (placed := setter(room)):
+            room = self._room(share * page.width, page.height, caption)
+            if bullets and room.height > NORMAL.line and (placed := setter(room)):
                 yield _Option(placed, Layout.BESIDE, share)
+            has_room = hasattr(Exhibit, "caption_aside") and caption and height + _GAP + caption_height(caption, width) <= page.height
+            if has_room and (placed := setter(room._replace(height=page.height - 4))):
+                yield _Option(placed, Layout.BESIDE, share, caption_aside=True)
 
     def _exhibit(
         self, visuals: tuple[Visual, ...], option: _Option, caption: Phrase, cut: bool
@@ -167,12 +198,20 @@ class Fitter:
         if placed.shown < 1 and any(panel.caption for row in placed.rows for panel in row):
             caption = first_sentence(caption)
         height = placed.height / self._page.text_height
-        return Exhibit(visuals, placed.rows, option.layout, option.share, height, caption, cut)
+        exhibit = Exhibit(visuals, placed.rows, option.layout, option.share, height, caption, cut)
+        return replace(exhibit, caption_aside=True) if option.caption_aside else exhibit
 
 
-def _follows(visual: Visual, bullets: Sequence[Bullet]) -> bool:
-    """Whether the bullets lead up to it, as they do to a formula."""
-    if visual.kind is not VisualKind.THEOREM:
-        return visual.kind is VisualKind.FORMULA
+def _best(options: Iterable[_Option], least: float) -> _Option | None:
+    enough = (option for option in options if option.placed.comfort >= least)
+    return max(enough, key=lambda option: option.merit, default=None)
+
+
+def _stacking(visual: Visual, bullets: Sequence[Bullet]) -> Layout:
+    """Bullets lead up to a formula, and to a statement that the paper makes after them."""
+    if not bullets:
+        return Layout.ALONE
     last = bullets[-1].source
-    return last.file == visual.source.file and last.line < visual.source.line
+    is_later = last.file == visual.source.file and last.line < visual.source.line
+    follows = visual.kind is VisualKind.FORMULA or (visual.kind in IN_TEXT and is_later)
+    return Layout.BELOW if follows else Layout.ABOVE

@@ -10,7 +10,7 @@ from texdeck.paper import Sentence
 from texdeck.visuals.boxes import Box
 from texdeck.visuals.breaking import broken_rows
 from texdeck.visuals.glyphs import OPERATORS, RELATIONS, SPACES, command_table
-from texdeck.visuals.measure import DISPLAY, GRIDS, grid_box
+from texdeck.visuals.measure import DISPLAY, grid_box, is_measurable
 from texdeck.visuals.nodes import (
     Cursor,
     Kind,
@@ -22,7 +22,6 @@ from texdeck.visuals.nodes import (
     source,
     split,
     trimmed,
-    walk,
     without,
 )
 from texdeck.visuals.page import NORMAL, TEXT_SIZES, Room, Size
@@ -39,16 +38,17 @@ DISPLAYS = {
 _INNER = {"aligned": "o", "split": "", "gathered": "o", "multlined": "oo", "alignedat": "om"}
 _NUMBERING = command_table(
     ("", "nonumber notag qedhere qed IEEEnonumber IEEEyesnumber allowdisplaybreaks"),
-    ("", "IEEEyessubnumber numberthis"),
+    ("", "IEEEyessubnumber numberthis shoveleft shoveright"),
     ("o", "displaybreak"),
     ("m", "label tag noalign vspace"),
 )
-_ONLY_IN_DISPLAYS = re.compile(r"\\(?:(?:short)?intertext|(shoveleft|shoveright))(?![A-Za-z])")
-_MARGINS = 30  # The skips around a display, and the empty line that TeX puts before it.
+_TAG = re.compile(r"\\l?eqno(?![A-Za-z])(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^$\\]*)")
+_CLOSING_WORDS = re.compile(r"(?<![.\\])[.,;] *$|^[ ,~]*(?:and|where|with|et|où|und)[ ,]*$")
+_MARGINS = 28  # The skips around a display, and the empty line that TeX puts before it.
 _GUARD_FROM = 0.85  # Nearer than this to the edge, an estimate is not trusted.
 _SAFE_WIDTH = 0.99
 _BROKEN_WIDTH = 0.92
-_BREAKING_COST = 0.88
+_BREAKING_COST = 0.92
 _MOST_ROWS = 8
 
 
@@ -62,17 +62,10 @@ class _Setting(NamedTuple):
 
 class Formula:
     def __init__(self, nodes: Nodes) -> None:
-        text = _ONLY_IN_DISPLAYS.sub(
-            lambda match: "" if match[1] else r"\text", without(nodes, _NUMBERING)
-        )
+        text = _TAG.sub("", without(nodes, _NUMBERING))
         self._tight = "\\begin{alignat" in text or "\\begin{alignedat" in text
         self._rows = _rows(parse(text))
-        self._trusted = all(
-            node.name in (*GRIDS, *DISPLAYS) and node.name != "tikzcd"
-            for row in self._rows
-            for node in walk(row)
-            if node.kind is Kind.ENVIRONMENT
-        )
+        self._guard_from = _GUARD_FROM if all(map(is_measurable, self._rows)) else 0
 
     def place(self, room: Room) -> Placed | None:
         too_long = len(self._rows) > _MOST_ROWS and not room.is_backup
@@ -99,7 +92,7 @@ class Formula:
         best = self._best(self._rows, room._replace(height=inf), size)
         if best is None:
             return None
-        plain = self._trusted and best.width < _GUARD_FROM * room.width
+        plain = best.width < self._guard_from * room.width
         latex = self._write(best.rows, "" if plain else r"max width=\linewidth")
         latex = latex if best.size is size else environment(best.size.command, latex)
         return single(latex, best.width, best.height, best.comfort)
@@ -112,7 +105,7 @@ class Formula:
         best = self._best(rows, room._replace(height=free), NORMAL)
         if best is None:
             return None
-        plain = self._trusted and max(best.width / room.width, best.height / free) < _GUARD_FROM
+        plain = max(best.width / room.width, best.height / free) < self._guard_from
         latex = self._write(best.rows, "" if plain else guard_keys(room, free))
         latex = latex if best.size is NORMAL else environment(best.size.command, latex)
         shown = (end - start) / len(self._rows)
@@ -159,9 +152,8 @@ class Formula:
         if guard:
             content = body if simple else environment(inner, body, pairs)
             body = lines(f"\\adjustbox{{{guard}}}{{$\\displaystyle", indented(content), "$}")
-        elif not simple:
-            return environment(outer, body, pairs)
-        return lines("\\[", indented(body), "\\]")
+        # After a list, \[ would leave no space above the formula.
+        return environment(*(("equation*", body) if guard or simple else (outer, body, pairs)))
 
 
 @lru_cache(maxsize=1024)
@@ -183,6 +175,8 @@ def _rows(nodes: Nodes) -> list[list[Node]]:
         if node.name in ("\\\\", "\\and"):
             cursor.row_gap()
             rows.append([])
+        elif node.name in ("\\intertext", "\\shortintertext"):
+            rows += [parse(f"&\\text{cursor.taken('m')}"), []]
         else:
             rows[-1].append(node)
     return [trimmed(row) for row in rows if any(n.name not in (" ", "&") for n in row)]
@@ -212,16 +206,18 @@ def _significant(row: Nodes) -> list[str]:
 
 def _without_closing_mark(row: Nodes) -> Nodes:
     nodes = list(row)
-    while len(nodes) > 1:
+    while len(nodes) > 2:
         last = nodes[-1]
         mark = last.name in (".", ",", ";") and not re.search(
             r"\\(?:right|[bB]igg?r?)\s*$|\.$", source(nodes[-3:-1])
         )
-        if mark or last.name in (" ", "~", "\\ ", *SPACES):
+        if mark or last.name in (" ", "~", "&", "\\ ", *SPACES):
             nodes.pop()
         elif nodes[-2].name in ("\\text", "\\mbox", "\\textrm") and last.kind is Kind.GROUP:
-            words = re.sub(r"(?<![.\\])[.,;] *$", "", source(last.children))
-            return [*nodes[:-2], *parse(f"{nodes[-2].latex}{{{words}}}" if words.strip() else "")]
+            words = _CLOSING_WORDS.sub("", source(last.children))
+            if words.strip():
+                return [*nodes[:-1], *parse(f"{{{words}}}")]
+            del nodes[-2:]
         elif last.name in ("cases", "dcases", *_INNER):
             inner = source(_without_closing_mark(last.children))
             return [*nodes[:-1], *parse(rewrapped(last, f"{inner} "))]

@@ -11,6 +11,7 @@ from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, parse, rewrapped, s
 _LATEX_DEFINERS = ("\\newcommand", "\\renewcommand", "\\providecommand")
 _TEX_DEFINERS = ("\\def", "\\edef", "\\gdef")
 _VALUE_DEFINERS = ("\\pgfmathsetmacro", "\\pgfmathtruncatemacro", "\\setlength")
+_INTERNALS = re.compile(r"\\(?:[A-Za-z]*@|csname|write|refstepcounter)")
 _MOST_CHARACTERS = 60_000  # That one picture may grow by. The rest stays unexpanded.
 _DEEPEST = 24
 _MOST_TURNS = 6  # Of a loop: its first and last turns give its extent.
@@ -76,7 +77,7 @@ class Macros:
             statement = Cursor(parse(self._statements[node.name]))
             self._define(next(iter(statement), node), statement, depth + 1)
         macro = self._known.get(node.name)
-        if macro is None:
+        if macro is None or _INTERNALS.search(macro.body):
             return node.latex
         values = [] if macro.default is None else [source(cursor.optional()) or macro.default]
         values += map(source, cursor.arguments("m" * (macro.parameters - len(values))))

@@ -19,11 +19,12 @@ from texdeck.visuals.nodes import (
     source,
     split,
     trimmed,
+    walk,
 )
 from texdeck.visuals.page import NORMAL, POINTS, SCRIPT, Size
 
 UNKNOWN_BOX = Box(12, 3, 2.5)  # For a picture inside text. Its frame is guarded against worse.
-_EM = 9  # Points, for lengths that do not follow the font.
+_EM = 9.6  # Points, for lengths that do not follow the font.
 
 
 class Style(NamedTuple):
@@ -53,6 +54,7 @@ class _Grid(NamedTuple):
 
 
 _ALIGNED = _Grid("o", (0, 1.0), 0, level=0, lead=0.3)
+_DIAGRAMS = ("tikzcd", "quantikz", "CD")
 GRIDS = {
     "array": _Grid("om", (1.0,), 1.0),
     "tabular": _Grid("om", (1.3,), 1.3, level=None),
@@ -60,7 +62,7 @@ GRIDS = {
     "smallmatrix": _Grid("", (0.4,), 0.4, level=2, strut=0.7),
     "subarray": _Grid("m", (0,), 0, level=2, strut=0.7),
     "alignedat": _Grid("om", (0,), 0, level=0, lead=0.3),
-    "tikzcd": _Grid("o", (3.4,), 1.0, lead=2.5),
+    **dict.fromkeys(_DIAGRAMS, _Grid("o", (3.4,), 1.0, lead=2.5)),
     **dict.fromkeys(("aligned", "split", "gathered", "multlined"), _ALIGNED),
     **dict.fromkeys(("cases", "rcases"), _Grid("", (1.0,), 1.2, strut=1.49)),
     **dict.fromkeys(("dcases", "drcases"), _Grid("", (1.0,), 1.2, level=0, strut=1.49, lead=0.3)),
@@ -75,6 +77,15 @@ def text_boxes(nodes: Nodes, style: Style = TEXT) -> list[Box]:
 
 def line_box(nodes: Nodes, style: Style = TEXT) -> Box:
     return beside(text_boxes(nodes, style))
+
+
+def is_measurable(nodes: Nodes) -> bool:
+    """Whether its estimate rests on known commands alone, with no diagram among them."""
+    return all(
+        node.name in _KNOWN or not node.name[1:].isalpha()
+        for node in walk(nodes)
+        if node.kind in (Kind.COMMAND, Kind.ENVIRONMENT, Kind.RAW)
+    )
 
 
 def word_boxes(words: Iterable[Word], face: str = "sans", size: Size = NORMAL) -> list[Box]:
@@ -318,6 +329,10 @@ class _Line:
         self._cursor.optional()
         self._cursor.groups()
 
+    def _diagram(self, _name: str) -> None:
+        cells = next((node for node in self._cursor if node.kind is Kind.GROUP), None)
+        self._put(grid_box(cells.children if cells else (), "tikzcd", self._style))
+
     def _parbox(self, _name: str) -> None:
         options = self._cursor.arguments("ooom")
         self._put(_paragraph_box(options[-1], self._cursor.argument()))
@@ -353,6 +368,7 @@ _BUILDERS: dict[str, Callable[[_Line, str], None]] = {
         (_Line._image, "includegraphics"),
         (_Line._arrow, "arrow ar"),
         (_Line._parbox, "parbox"),
+        (_Line._diagram, "xymatrix Qcircuit"),
     ),
     **dict.fromkeys(("\\ ", "\\\n"), _Line._space),
     **dict.fromkeys(glyphs.FUNCTIONS | glyphs.LIMIT_FUNCTIONS, _Line._function),
@@ -360,3 +376,10 @@ _BUILDERS: dict[str, Callable[[_Line, str], None]] = {
     **dict.fromkeys(glyphs.ACCENTS, _Line._accent),
     **dict.fromkeys(glyphs.DELIMITER_SIZES, _Line._delimiter),
 }
+_KNOWN = {
+    *(glyphs.SYMBOLS | glyphs.SPACES | glyphs.RELATIONS | glyphs.OPERATORS),
+    *(glyphs.TEXT_FACES | glyphs.MATH_FACES | glyphs.FACE_SWITCHES),
+    *(glyphs.SILENT | glyphs.TRANSPARENT),
+    *_BUILDERS,
+    *GRIDS,
+} - {*_DIAGRAMS, "\\xymatrix", "\\Qcircuit", "\\includegraphics"}

@@ -37,6 +37,7 @@ _WRAPPERS = {
     **dict.fromkeys(("multicols", "spacing"), "m"),
     "minipage": "ooom",
 }
+_BOXES = command_table(("oom", "fbox framebox makebox"), ("ooomm", "parbox"))
 _PAGE_LAYOUT = command_table(
     ("", "noindent leavevmode hfill qed centering smallskip medskip bigskip newpage clearpage"),
     ("", " ".join(POINTS)),
@@ -76,11 +77,9 @@ class Passage:
             if not 0 < height <= free:
                 continue
             latex = lines(size.switch, text)
-            if height > _GUARD_FROM * free or not self._trusted:
+            if height > _GUARD_FROM * free or not self._trusted or not self._heading:
                 keys = f"{{minipage=\\linewidth, {guard_keys(room, free)}}}"
-                latex = environment("adjustbox", latex, keys)
-            elif size.switch and not self._heading:
-                latex = environment(size.command, text)
+                latex = environment("adjustbox", lines(f"\\raggedright{size.switch}", text), keys)
             return single(latex, room.width, height + margins, size.points / NORMAL.points)
         return None
 
@@ -118,6 +117,8 @@ def _set(nodes: Nodes, size: Size, room: Room, depth: int) -> tuple[str, float]:
             content = Cursor(node.children)
             content.arguments(_WRAPPERS[node.name])
             cursor.push([*parse("\n\n"), *content, *parse("\n\n")])
+        elif node.name in _BOXES and _holds_paragraphs(node, cursor):
+            cursor.push(cursor.arguments(_BOXES[node.name])[-1])
         elif node.kind is Kind.ENVIRONMENT and node.name in DISPLAYS:
             height += end_run() or size.line  # With no text before it, TeX adds an empty line.
             placed = Formula([node]).in_text(room, size)
@@ -138,6 +139,11 @@ def _set(nodes: Nodes, size: Size, room: Room, depth: int) -> tuple[str, float]:
     height += end_run()
     text = lines(*pieces).strip("\0\n")
     return re.sub(r"\n(?:\0\n)+", "\n\n", text), height
+
+
+def _holds_paragraphs(box: Node, cursor: Cursor) -> bool:
+    inside = walk([box, cursor.peek() or box])
+    return any(node.name in ("\\parbox", "minipage") for node in inside)
 
 
 def _set_list(node: Node, size: Size, room: Room, depth: int) -> tuple[str, float]:

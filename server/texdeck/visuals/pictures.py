@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from texdeck.paper import Paper
+from texdeck.visuals.images import read_image
 from texdeck.visuals.lengths import key_values, length
 from texdeck.visuals.macros import Macros
 from texdeck.visuals.measure import grid_box, line_box
-from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, parse, source, walk
-from texdeck.visuals.page import POINTS, SMALL, Measure
+from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, UnmeasurableError, parse, source, walk
+from texdeck.visuals.page import POINTS, Measure, Size
 from texdeck.visuals.tikz import Tracer
 
 TRACED = ("tikzpicture", "circuitikz")
@@ -19,6 +20,11 @@ _PAGE_LENGTHS = re.compile(r"\\(linewidth|columnwidth|textwidth|textheight)(?![A
 _INPUT = re.compile(
     r"\\(?:input|includestandalone(?:\[[^\]]*\])?|(?:sub)?import\{([^{}]*)\})\s*\{([^{}]*)\}"
 )
+_IMAGE = re.compile(
+    r"(?:\\includegraphics\*?|(?P<overpic>\\begin\{overpic\}))\s*"
+    r"(?:\[(?P<options>[^\]]*)\])?\s*\{(?P<file>[^{}]*)\}"
+)
+_LABELLED = re.compile(r"\bto ?\[[^\]]*=|\\(?:graph|Vertex|vertex|diagram|tkzLabel|pie)|\"")
 _LONGEST_FILE = 4 << 20
 _LONGEST_TRACED = 40_000  # Characters. Longer pictures are exported, and state their size.
 # What matplotlib, tikzDevice, gnuplot, Inkscape and xfig write to state a picture's size.
@@ -37,64 +43,77 @@ class Picture(NamedTuple):
 
 
 class Pictures:
-    """Estimates pictures with the paper's macros and styles in force, set in \\small."""
+    """Estimates pictures with the paper's macros and styles in force."""
 
     def __init__(self, paper: Paper) -> None:
         self.macros = Macros(paper.preamble.definitions)
         self._folder = paper.root.parent
         self._styles = _styles(definition.latex for definition in paper.preamble.definitions)
 
-    def estimate(self, latex: str, prelude: str, measure: Measure) -> Picture | None:
-        """None if nothing in it draws. The `prelude` is what its float defines."""
-        text = prelude + "\n" + _INPUT.sub(lambda match: self._read(*match.groups("")), latex)
-        picture = _stated(text, measure)
+    def estimate(self, latex: str, prelude: str, measure: Measure, size: Size) -> Picture:
+        """`prelude` is what its float defines, and `size` the font that it is set in."""
+        text = f"{prelude}\n{_INPUT.sub(self._read, latex)}"
+        picture = _stated(text, measure, size)
         if picture is None:
             text = self.macros.expand(parse(text[:_LONGEST_TRACED]))
-            picture = self._drawn(parse(text), measure)
+            nodes = parse(_IMAGE.sub(lambda match: self._as_rule(match, measure), text))
+            picture = self._drawn(nodes, measure, size)
         if picture is None or not isfinite(picture.width + picture.height):
-            return None
+            picture = _unknown(parse(latex), measure, size)
         values = {"textwidth": measure.text, "textheight": measure.height}
         used = sorted(set(_PAGE_LENGTHS.findall(text + self._styles.get("every axis", ""))))
         settings = (f"\\setlength{{\\{n}}}{{{values.get(n, measure.line):.0f}pt}}" for n in used)
         return picture._replace(settings="".join(settings))
 
-    def _read(self, folder: str, name: str) -> str:
-        path = Path(self._folder, folder, name)
+    def _read(self, command: re.Match[str]) -> str:
+        path = Path(self._folder, *command.groups(""))
+        if "\\" in command[2] or "#" in command[2]:  # Only TeX can tell which file it is.
+            return ""
         try:
             path = path if path.is_file() else path.with_name(f"{path.name}.tex")
+            if not path.is_file():
+                raise UnmeasurableError
             with path.open(encoding="utf-8", errors="replace") as file:
                 return file.read(_LONGEST_FILE)
-        except (OSError, ValueError):
-            return ""
+        except (OSError, ValueError) as error:
+            raise UnmeasurableError from error
 
-    def _drawn(self, nodes: Nodes, measure: Measure) -> Picture | None:
+    def _as_rule(self, command: re.Match[str], measure: Measure) -> str:
+        """Puts a box of its size in the place of an image."""
+        image = read_image(Path(self._folder, command["file"]), command["options"] or "", measure)
+        if image is None:
+            return command[0]
+        return f"{command['overpic'] or ''}\\rule{{{image.width:.1f}pt}}{{{image.height:.1f}pt}}"
+
+    def _drawn(self, nodes: Nodes, measure: Measure, size: Size) -> Picture | None:
         """Pictures that follow each other stand side by side."""
-        found = [picture for node in nodes if (picture := self._one(node, measure))]
+        found = [picture for node in nodes if (picture := self._one(node, measure, size))]
         if not found:
             return None
         width, height = sum(p.width for p in found), max(p.height for p in found)
         return Picture(width, height, min(picture.type_size for picture in found))
 
-    def _one(self, node: Node, measure: Measure) -> Picture | None:
+    def _one(self, node: Node, measure: Measure, size: Size) -> Picture | None:
         if node.name in TRACED:
-            tracer = Tracer(self._styles, measure, SMALL.points)
+            tracer = Tracer(self._styles, measure, size.points)
             tracer.trace(node.children)
-            size = tracer.size() + (4 + 4j)
-            if min(size.real, size.imag) < 12:
-                return _unknown(node, measure)
-            return Picture(size.real, size.imag, min(tracer.fonts, default=_NO_TEXT))
+            extent = tracer.size() + (4 + 4j)
+            if min(extent.real, extent.imag) < 12:
+                return _unknown([node], measure, size)
+            plain = size.points if _LABELLED.search(node.latex) else _NO_TEXT
+            return Picture(extent.real, extent.imag, min(tracer.fonts, default=plain))
         if node.kind is Kind.ENVIRONMENT and node.name in _ESTIMATES:
             width, height = _ESTIMATES[node.name](node.children)
-            return Picture(width * SMALL.em + 1, height * SMALL.em + 1, _type_size(node))
+            return Picture(width * size.em + 1, height * size.em + 1, _type_size([node], size))
         if node.name in UNTRACED:
-            return _unknown(node, measure)
-        return self._drawn(node.children, measure)
+            return _unknown([node], measure, size)
+        return self._drawn(node.children, measure, size)
 
 
 _NO_TEXT = 16  # A drawing with no text may shrink as far as type of this size could.
 
 
-def _stated(text: str, measure: Measure) -> Picture | None:
+def _stated(text: str, measure: Measure, size: Size) -> Picture | None:
     head = text[:8000]
     match = next(filter(None, (re.search(pattern, head) for pattern in _STATED_SIZES)), None)
     if match is None:
@@ -102,26 +121,31 @@ def _stated(text: str, measure: Measure) -> Picture | None:
     units = re.findall(r"\\unitlength\s*\}?\s*[={]\s*([^{}%\n]+)", head)
     unit = (length(units[0], measure) or 1) if units else 1
     width, height = (length(side, measure, unit) or 0 for side in match.groups())
-    sizes = [float(size) for size in re.findall(r"\\fontsize\{(\d+\.?\d*)\}", text)]
-    sizes += [SMALL.points * float(s) for s in re.findall(r" scale= +(\d\.\d+)\] at", text)]
+    sizes = [float(points) for points in re.findall(r"\\fontsize\{(\d+\.?\d*)\}", text)]
+    sizes += [size.points * float(s) for s in re.findall(r" scale= +(\d\.\d+)\] at", text)]
     if min(width, height) <= 0:
         return None
-    return Picture(width, height, min(sizes, default=SMALL.points))
+    return Picture(width, height, min(sizes, default=size.points))
 
 
-def _unknown(node: Node, measure: Measure) -> Picture:
+def _unknown(nodes: Nodes, measure: Measure, size: Size) -> Picture:
     """All that is known is that it fits the paper's column."""
-    return Picture(0.9 * measure.line, 0.5 * measure.line, _type_size(node))
+    return Picture(0.9 * measure.line, 0.5 * measure.line, _type_size(nodes, size))
 
 
-def _type_size(node: Node) -> float:
-    return min([SMALL.points, *(POINTS.get(n.name[1:], SMALL.points) for n in walk([node]))])
+def _type_size(nodes: Nodes, size: Size) -> float:
+    return min([size.points, *(POINTS.get(node.name[1:], size.points) for node in walk(nodes))])
 
 
 def _diagram(nodes: Nodes) -> tuple[float, float]:
     cursor = Cursor(nodes)
     cursor.optional()
     box = grid_box(list(cursor), "tikzcd")
+    return box.width, box.total
+
+
+def _annotated_image(nodes: Nodes) -> tuple[float, float]:
+    box = line_box(nodes[:3] if nodes and nodes[0].name == "\\rule" else parse("\\rule{9cm}{6cm}"))
     return box.width, box.total
 
 
@@ -179,6 +203,15 @@ def _styles(statements: Iterable[str]) -> dict[str, str]:
     return styles
 
 
-_ESTIMATES = {"tikzcd": _diagram, "quantikz": _diagram, "forest": _forest, "prooftree": _proof_tree}
-UNTRACED = ("pgfpicture", "picture", "pspicture", "overpic", "dependency", "sequencediagram")
+_ESTIMATES = {
+    "tikzcd": _diagram,
+    "quantikz": _diagram,
+    "forest": _forest,
+    "prooftree": _proof_tree,
+    "overpic": _annotated_image,
+}
+UNTRACED = (
+    *("pgfpicture", "picture", "pspicture", "dependency", "sequencediagram", "xy", "fmffile"),
+    *("tikztimingtable", "bytefield", "ganttchart", "istgame", "game", "venndiagram3sets"),
+)
 PICTURES = (*TRACED, *_ESTIMATES, *UNTRACED)

@@ -24,9 +24,9 @@ from texdeck.visuals.nodes import (
     source,
     walk,
 )
-from texdeck.visuals.page import POINTS, SMALL, Measure
+from texdeck.visuals.page import FOOTNOTE, POINTS, SCRIPT, SMALL, Measure
 from texdeck.visuals.pictures import PICTURES, Pictures
-from texdeck.visuals.shape import lines, tidied
+from texdeck.visuals.shape import environment, lines, tidied
 from texdeck.visuals.tables import natural_size
 from texdeck.visuals.tabular import TABULARS, Tabular, read_tabular
 
@@ -61,10 +61,14 @@ _SETTINGS = command_table(
     ("mmo", "tikzstyle"),
     ("moom", "newcommand renewcommand providecommand newcolumntype"),
 )
+# The frame's sizes that match those of a paper, whose text is a point smaller.
+_SIZES = command_table((FOOTNOTE, "small"), (SCRIPT, "footnotesize scriptsize tiny"))
 _PAGE_SETTING = re.compile(r"tabcolsep|arraystretch|extrarowheight|skip|rulesep|newcolumntype")
 _SKIPS = ("\\vskip", "\\hskip", "\\kern", "\\tabcolsep", "\\epsfxsize", "\\epsfysize")
 _FILES = {"\\input": "m", "\\includestandalone": "om", "\\import": "mm", "\\subimport": "mm"}
-_DRAWING = {*PICTURES, *_FILES, "\\includegraphics", "\\tikz"}
+_DRAWING_COMMANDS = ("\\chemfig", "\\feynmandiagram", "\\smartdiagram")
+_DRAWING = {*PICTURES, *_FILES, *_DRAWING_COMMANDS, "\\includegraphics", "\\tikz"}
+_TURNING = re.compile(r"\\rotatebox\s*(?:\[[^\]]*\])?\{[^{}]*\}")
 _PART = "\\texdeckpart"
 
 
@@ -113,6 +117,7 @@ class _Reading:
         self._splitter = splitter
         self._visual = visual
         self._types = dict(splitter.column_types)
+        self._size = SMALL  # As large as a paper's text.
 
     def rows(self, nodes: Nodes, measure: Measure) -> list[list[Group]]:
         """As the paper breaks them: where it says so, and where its line is full."""
@@ -146,6 +151,7 @@ class _Reading:
         """What a node shows, or None for text, and its width if it states one."""
         name = node.name
         if name in _PLACING:
+            self._size = _SIZES.get(name, self._size)
             cursor.arguments(_PLACING[name])
         elif name in _SKIPS:
             _skip_length(cursor)
@@ -195,11 +201,16 @@ class _Reading:
             table = read_tabular(node, self._types)
             if not table.rows:
                 return None
-            return Piece(*natural_size(table, measure.line), SMALL.points, table=table)
+            latex, width, height = natural_size(table, measure.line)
+            return Piece(lines(SMALL.switch, latex), width, height, SMALL.points, table=table)
         if name in _FILES:
             latex = name + cursor.taken(_FILES[name])
+        elif name == "prooftree":  # In bussproofs it is a paragraph, which needs a box.
+            latex = environment("varwidth", tidied(node.latex), "{3\\linewidth}")
         elif name in PICTURES:
             latex = tidied(node.latex)
+        elif name in _DRAWING_COMMANDS:
+            latex = name + cursor.taken("om")
         elif name == "\\tikz":
             options, drawing = cursor.taken("o"), source(cursor.argument())
             latex = f"\\begin{{tikzpicture}}{options}{drawing}\\end{{tikzpicture}}"
@@ -207,10 +218,8 @@ class _Reading:
             latex = name + cursor.taken("o") + source(cursor.groups())
         else:
             return None
-        picture = pictures.estimate(latex, lines(*self.prelude), measure)
-        if picture is None:
-            raise UnmeasurableError
-        latex = lines(picture.settings and f"{picture.settings}%", latex)
+        picture = pictures.estimate(latex, lines(*self.prelude), measure, self._size)
+        latex = lines(self._size.switch, picture.settings and f"{picture.settings}%", latex)
         return Piece(latex, picture.width, picture.height, picture.type_size)
 
     def _image(self, options: str, file: str, measure: Measure) -> Piece:
@@ -257,7 +266,7 @@ class _Reading:
 
     def _part(self, part: Visual, measure: Measure) -> list[list[Group]]:
         inner = _Reading(self._splitter, part)
-        inner.prelude = self.prelude
+        inner.prelude, inner._size = self.prelude, self._size
         rows = inner.rows(parse(_with_marks(part)), measure)
         pieces = tuple(piece for row in rows for group in row for piece in group.pieces)
         if not pieces:
@@ -269,54 +278,37 @@ class _Reading:
 
     def _grid(self, table: Tabular, measure: Measure) -> list[list[Group]]:
         """A tabular that lays pictures out. Its text becomes their captions."""
-        rows: list[list[Group]] = []
-        places: list[list[int]] = []
-        waiting: dict[int, str] = {}
-        for row in table.rows:
-            texts, groups, columns = {}, list[Group](), list[int]()
-            for at, cell in row.placed():
-                nodes = parse(cell.latex)
-                if _shows_something(nodes):
-                    found = [group for line in self.rows(nodes, measure) for group in line]
-                    groups, columns = groups + found, columns + [at] * len(found)
-                elif cell.latex:
-                    texts[at] = re.sub(r"\\rotatebox\s*(?:\[[^\]]*\])?\{[^{}]*\}", "", cell.latex)
-            if groups:
-                names = [waiting.get(at, "") for at in columns]
-                names[0] = ": ".join(filter(None, (*texts.values(), names[0])))
-                rows.append(list(map(self._captioned, groups, names)))
-                places.append(columns)
-                waiting = {}
-            elif (
-                rows
-                and not table.rows[0].cells[-1].latex.isalnum()
-                and not waiting
-                and _shows_something(parse(" ".join(c.latex for c in table.rows[0].cells)))
-            ):
-                rows[-1] = [
-                    self._captioned(g, texts.get(at, ""))
-                    for g, at in zip(rows[-1], places[-1], strict=True)
-                ]
-            else:
-                waiting = texts
-        return rows
+        cells = [{at: cell.latex for at, cell in row.placed() if cell.latex} for row in table.rows]
+        drawn = [{at for at in row if _shows_something(parse(row[at]))} for row in cells]
+        rows = []
+        for index, row in enumerate(cells):
+            # A grid that opens with text has its names above the pictures, and any other below.
+            near = index + (1 if drawn[0] else -1)
+            names = cells[near] if 0 <= near < len(cells) and not drawn[near] else {}
+            label = [row[at] for at in row if at not in drawn[index]]
+            groups = []
+            for at in sorted(drawn[index]):
+                found = [group for line in self.rows(parse(row[at]), measure) for group in line]
+                name = _TURNING.sub("", ", ".join(filter(None, (*label, names.get(at)))))
+                groups += [self._captioned(group, name) for group in found[:1]] + found[1:]
+                label = []
+            rows.append(groups)
+        return list(filter(None, rows))
 
     def _labelled(self, rows: list[list[Group]], texts: list[str]) -> list[list[Group]]:
-        """Short text next to a single picture is its caption. Any other text is a note."""
+        """Short texts, one for each picture, are their captions. Any other text is a note."""
         filled = [row for row in rows if row]
-        text = " ".join(text for text in texts if line_box(parse(text)).width > 0.4)
-        alone = len(filled) == 1 and len(filled[0]) == 1 and not filled[0][0].pieces[0].table
-        if alone and len(text) < 80:
-            return [[self._captioned(filled[0][0], text)]]
-        marked = [piece.strip() for piece in re.split(r"(?=\([a-z]\))", text) if piece.strip()]
-        if len(marked) == sum(map(len, filled)) > 1:
-            names = iter(marked)
-            if all(
-                name.count("{") == name.count("}") and name.count("$") % 2 == 0 for name in marked
-            ):
-                return [[self._captioned(group, next(names)) for group in row] for row in filled]
-        self.notes += [text] if text else []
-        return filled
+        groups = [group for row in filled for group in row]
+        texts = [text for text in texts if line_box(parse(text)).width > 0.4]
+        names = texts
+        if len(names) != len(groups):
+            names = [name for name in re.split(r"(?=\([a-z]\))", " ".join(texts)) if name.strip()]
+        is_table = len(groups) == 1 and groups[0].pieces[0].table
+        if len(names) != len(groups) or is_table or not all(map(_is_name, names)):
+            self.notes += texts
+            return filled
+        pending = iter(names)
+        return [[self._captioned(group, next(pending).strip()) for group in row] for row in filled]
 
     def _captioned(self, group: Group, latex: str) -> Group:
         return group._replace(caption=group.caption + self._words(latex)) if latex else group
@@ -338,6 +330,11 @@ def _with_marks(visual: Visual) -> str:
 
 def _shows_something(nodes: Nodes) -> bool:
     return any(n.name in _DRAWING or n.name in TABULARS or n.name == _PART for n in walk(nodes))
+
+
+def _is_name(latex: str) -> bool:
+    balanced = latex.count("{") == latex.count("}") and latex.count("$") % 2 == 0
+    return balanced and len(latex) < 90 and "\\begin" not in latex
 
 
 def _content(node: Node) -> str:

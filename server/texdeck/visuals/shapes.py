@@ -1,5 +1,6 @@
 """Tells what a visual is made of. A figure may hold a listing, and a table may be an image."""
 
+import re
 from functools import cached_property
 
 from texdeck.paper import Paper, Visual, VisualKind
@@ -21,6 +22,10 @@ class Shapes:
         self._paper = paper
         self._two_columns = has_two_columns(paper)
         self._splitter = Splitter(paper)
+        self._prints_ends = not any(
+            re.search("noend|vlined|algpseudocodex", f"{package.name} {package.options}")
+            for package in paper.preamble.packages
+        )
 
     def read(self, visual: Visual) -> Shape | None:
         """None if no frame can show it."""
@@ -33,7 +38,7 @@ class Shapes:
         if visual.kind is VisualKind.LISTING or code:
             return Listing(code[0].latex if code else visual.latex) if len(code) < 2 else None
         if is_pseudocode(nodes):
-            return Algorithm(nodes)
+            return Algorithm(nodes, self._prints_ends)
         contents = self._splitter.split(visual, printed_measure(visual, self._two_columns))
         pieces = [piece for row in contents.rows for group in row for piece in group.pieces]
         if len(pieces) == 1 and pieces[0].table:

@@ -11,7 +11,8 @@ from texdeck.visuals.tabular import Cell, Row, Tabular
 _TERM = re.compile(r"\\[A-Za-z]+|(\d+(?:[.,]\d+)+|[^\W_]{2,})")
 _OURS = re.compile(r"\b(?:ours?|proposed|this (?:work|paper|study)|present work)\b", re.IGNORECASE)
 _NAMING = re.compile(
-    r"\b[Ww]e (?:\w+ )?(?:propose|introduce|present|call (?:it|this \w+|our \w+)) (\S+?)[,.:]"
+    r"\b[Ww]e (?:\w+ )?(?:propose|introduce|present|(?:call|refer to) (?:it|(?:this|our) \w+))"
+    r"(?: as)? (\S+?)[,.:](?!\S)"
     r"|\b[Oo]ur (?:\w+ ){0,2}(?:method|model|approach|system|algorithm|encoding),? (\S+?)[,.]? "
 )
 _SUMMARY_COLUMN = re.compile(r"\b(?:avg|average|mean|total|overall|all)\b", re.IGNORECASE)
@@ -33,8 +34,7 @@ def method_name(paper: Paper) -> str:
     title = paper.title
     if len(title) > 2 and title[1].text == ":":
         return title[0].text
-    opening = [s for section in paper.sections[:3] for p in section.paragraphs for s in p.sentences]
-    for sentence in opening:
+    for sentence in paper.sentences():
         for match in _NAMING.finditer(sentence.prose):
             name = match[1] or match[2]
             styled = (w for w in sentence.words if w.styles or w.kind is not WordKind.TEXT)
@@ -73,21 +73,22 @@ def row_blocks(table: Tabular) -> list[Span]:
 
 def row_groups(table: Tabular) -> list[Span]:
     """The rows between two rules, or under one label."""
-    rows = table.rows
-    starts = [
-        block.start
-        for block in row_blocks(table)
-        if block.start == table.header
-        or (
-            (
-                rows[block.start].has_line
-                or rows[block.start].has_space
-                or is_label(rows[block.start])
-            )
-            and not is_label(rows[block.start - 1])
-        )
-    ]
-    return [range(*pair) for pair in pairwise([*starts, len(rows)])]
+    starts, in_section = list[int](), False
+    for block in row_blocks(table):
+        row = table.rows[block.start]
+        opens_section = is_label(row) and len(block) == 1
+        after_label = starts[-1:] == [block.start - 1] and in_section
+        is_apart = (row.has_line or row.has_space) and not in_section
+        if not starts or ((opens_section or is_apart) and not after_label):
+            starts.append(block.start)
+        in_section = in_section or opens_section
+    return [range(*pair) for pair in pairwise([*starts, len(table.rows)])]
+
+
+def is_named(table: Tabular, group: Span) -> bool:
+    """Whether the group has a label, so that nobody takes it for the whole table."""
+    first = table.rows[group.start]
+    return is_label(first) or any(cell.rows >= len(group) > 1 for cell in first.cells)
 
 
 def is_label(row: Row) -> bool:
@@ -123,7 +124,11 @@ def column_groups(table: Tabular) -> list[Span]:
 def ranked_rows(table: Tabular, spans: Sequence[Span], quoted: set[str], name: str) -> list[Span]:
     texts = [" ".join(_text(table.rows[index]) for index in span) for span in spans]
     own = [any(_is_own(table.rows[index], name) for index in span) for span in spans]
-    return _ranked(spans, texts, quoted, own)
+    # Of results on several splits of the data, those on the test set are the ones that count.
+    tests = [
+        bool(re.search(r"\b[Tt]est\b", table.rows[span.start].cells[0].latex)) for span in spans
+    ]
+    return _ranked(spans, texts, quoted, [a or b for a, b in zip(own, tests, strict=True)])
 
 
 def ranked_columns(table: Tabular, spans: Sequence[Span], quoted: set[str]) -> list[Span]:

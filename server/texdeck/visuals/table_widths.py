@@ -95,15 +95,18 @@ def _gap(separator: str, size: Size, padding: float) -> float:
 
 
 def _shared(natural: list[float], least: list[float], room: float) -> list[float]:
-    """The widest columns give way first."""
+    """Columns that must give way get room by the root of their need, which keeps rows low."""
     if sum(natural) <= room:
         return list(natural)
-    low, high = 0.0, max(natural)
+
+    def widths(level: float) -> list[float]:
+        return [max(a, min(b, level * b**0.5)) for a, b in zip(least, natural, strict=True)]
+
+    low, high = 0.0, max(natural) ** 0.5
     for _ in range(12):
-        cap = (low + high) / 2
-        fits = sum(max(a, min(b, cap)) for a, b in zip(least, natural, strict=True)) <= room
-        low, high = (cap, high) if fits else (low, cap)
-    return [max(a, min(b, low)) for a, b in zip(least, natural, strict=True)]
+        middle = (low + high) / 2
+        low, high = (middle, high) if sum(widths(middle)) <= room else (low, middle)
+    return widths(low)
 
 
 def _row_height(row: list[_Entry], paragraphs: dict[tuple[int, int], float], size: Size) -> float:

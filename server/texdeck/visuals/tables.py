@@ -1,21 +1,23 @@
 """A table in the largest type that fits, cut to the rows and columns that the text quotes."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
 from texdeck.paper import Sentence
 from texdeck.visuals import table_cuts as cuts
 from texdeck.visuals.measure import TEXT, latex_boxes
-from texdeck.visuals.page import FOOTNOTE, SCRIPT, SMALL, TEXT_SIZES, Room, Size
+from texdeck.visuals.page import FOOTNOTE, SCRIPT, SMALL, SMALLEST_TYPE, TEXT_SIZES, Room, Size
 from texdeck.visuals.prose import lines_height
 from texdeck.visuals.shape import Placed, environment, guard_keys, lines, single
 from texdeck.visuals.table_widths import Setting, set_table
 from texdeck.visuals.tabular import Tabular, with_columns, write_tabular
 
 _PADDINGS = (6, 4, 2.5)  # \tabcolsep. The first is LaTeX's own.
+_SCRIPTS = re.compile(r"(?<!\\)[_^]|script|frac")
 _WRAPPING_COST = 0.91
 _MOST_ROWS = 24  # More cannot be read on any frame.
-_MOST_CUT_ROWS = 9
+_MOST_CUT_ROWS = 10
 _MOST_FRAMES = 4
 _LONGEST_NOTE = 2 * SCRIPT.line + 1
 _SAFE_WIDTH = 0.985
@@ -26,7 +28,7 @@ class Table:
         """`prelude` is what its float defines, and `name` is that of the paper's own method."""
         self._table = cuts.tinted(table, name)
         self._prelude = prelude
-        self._note = note
+        self._note = " ".join(filter(None, (table.note, note)))
         self._name = name
         self._settings: dict[tuple[Tabular, Size, float, float], Setting] = {}
 
@@ -87,12 +89,16 @@ class Table:
         def dotted(blocks: Sequence[range]) -> Tabular:
             return cuts.with_ellipsis(cuts.with_rows(table, blocks, groups))
 
+        def shortened(run: Sequence[range]) -> Tabular:
+            named = all(cuts.is_named(table, group) for group in run)
+            return cuts.with_rows(table, run, groups) if named else dotted(run)
+
         if fits(table):
             return table
         ranked = cuts.ranked_rows(table, groups, quoted, self._name)
-        kept = _best(ranked, lambda run: fits(cuts.with_rows(table, run, groups)))
+        kept = _best(ranked, lambda run: fits(shortened(run)))
         if sum(map(len, kept)) >= 3:
-            return cuts.with_rows(table, kept, groups)
+            return shortened(kept)
         blocks = [
             b for b in cuts.row_blocks(table) if len(b) > 1 or not cuts.is_label(table.rows[b[0]])
         ]
@@ -135,26 +141,22 @@ class Table:
         content = lines(self._prelude, size.switch + tight, write_tabular(table, widths))
         latex = environment("adjustbox", content, f"{{{guard_keys(room, free)}}}")
         latex += f"\n\\par\\smallskip{{\\scriptsize {self._note}\\par}}" if note else ""
-        shown = _cells(table) / _cells(self._table) if table != self._table else 1
+        shown = 1 if table == self._table else min(0.99, _cells(table) / _cells(self._table))
         width = room.width if widths or note else setting.width * scale
-        return single(
-            latex,
-            width,
-            setting.height * scale + note,
-            comfort,
-            min(shown, 0.99) if table != self._table else 1,
-        )
+        return single(latex, width, setting.height * scale + note, comfort, shown)
 
     def _candidates(
         self, table: Tabular, room: Room, free: float
     ) -> Iterator[tuple[float, Size, float, float]]:
+        has_scripts = any(_SCRIPTS.search(cell.latex) for row in table.rows for cell in row.cells)
+        smallest = SMALLEST_TYPE if has_scripts and not room.is_backup else SCRIPT.points
         for size in TEXT_SIZES:
             if len(table.rows) * size.line > free and size is not SCRIPT:
                 continue
             for step, padding in enumerate(_PADDINGS):
                 setting = self._set(table, size, padding, room)
                 scale = min(1, room.width / setting.width, free / setting.height)
-                if scale == 1 or (size is SCRIPT and scale * size.points >= room.smallest + 0.2):
+                if scale == 1 or (size is SCRIPT and scale * smallest >= room.smallest + 0.2):
                     cost = (_WRAPPING_COST if setting.paragraphs else 1) * (1 - 0.04 * step**2)
                     yield cost * min(1.02, scale * size.points / SMALL.points), size, padding, scale
                     if cost == 1 and scale == 1:

@@ -48,6 +48,7 @@ _PAGE_TUNING = command_table(
 _ROW_ENDS = ("\\\\", "\\tabularnewline", "\\cr")
 _LONGTABLE_PARTS = ("\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot")
 _HEADING_ROW = re.compile(r"\\(?:cutinhead|sidehead)\s*(\{(?:[^{}]|\{[^{}]*\})*\})")
+_STARS = re.compile(r"\\\((\^\{[*+]+\})\\\)")
 _DEEPEST_HEADER = 4
 
 
@@ -78,6 +79,7 @@ class Tabular(NamedTuple):
     rows: tuple[Row, ...]
     header: int  # How many of the rows are its head.
     is_ruled: bool
+    note: str = ""  # The rows at its foot that run across all columns.
 
     @property
     def is_boxed(self) -> bool:
@@ -99,10 +101,14 @@ def read_tabular(node: Node, types: ColumnTypes) -> Tabular:
     rows, ends_in_line = _rows(body, types)
     width = max((sum(cell.span for cell in row.cells) for row in rows), default=0)
     columns = (columns + [Column()] * width)[:width]
+    notes: list[str] = []
+    while len(rows) > 2 and width > 1 and _is_note(rows[-1], width):
+        ends_in_line = ends_in_line or rows[-1].has_line
+        notes.insert(0, rows.pop().cells[-1].latex.removesuffix("."))
     lines = (index for index, row in enumerate(rows[: _DEEPEST_HEADER + 1]) if row.has_line)
     header = next((index for index in lines if index), 1)
     is_ruled = ends_in_line or any(row.has_line for row in rows)
-    table = Tabular(tuple(columns), tuple(rows), header, is_ruled)
+    table = Tabular(tuple(columns), tuple(rows), header, is_ruled, ". ".join(notes))
     if not table.is_boxed and all(row.has_line for row in rows[1:]):
         rows[header + 1 :] = [row._replace(has_line=False) for row in rows[header + 1 :]]
     return table._replace(rows=tuple(rows))
@@ -124,11 +130,7 @@ def write_tabular(table: Tabular, widths: dict[tuple[int, int], str]) -> str:
         cells = (_write_cell(cell, widths.get((at, cell.span), "")) for at, cell in row.placed())
         text = " & ".join(cells)
         # The end of the row before would take these for its own arguments.
-        guard = (
-            "{}"
-            if text.startswith(("[", "*")) or (text[:1] == "(" and not boxed and row.partial_lines)
-            else ""
-        )
+        guard = "{}" if text.startswith(("[", "*")) else ""
         lines.append(f"{row.colour} {guard}{text} \\\\".strip())
     lines += [bottom] if table.is_ruled else []
     columns = (column.write(widths.get((at, 1), "")) for at, column in enumerate(table.columns))
@@ -150,6 +152,14 @@ def with_columns(table: Tabular, kept: Sequence[int]) -> Tabular:
 
     columns = tuple(table.columns[index] for index in kept)
     return table._replace(columns=columns, rows=tuple(map(narrowed, table.rows)))
+
+
+def _is_note(row: Row, width: int) -> bool:
+    """Across the whole table, or after the word "Note:"."""
+    *label, text = row.cells
+    if not label:
+        return text.span >= max(2, width - 1)
+    return len(label) == 1 and "Note" in label[0].latex and text.span == width - 1
 
 
 def _write_cell(cell: Cell, width: str) -> str:
@@ -222,4 +232,5 @@ def _cell(nodes: Nodes, types: ColumnTypes) -> Cell:
             text = f"\\parbox{{8em}}{{\\raggedright {text}}}"
         rows = re.match(r"\s*-?\d{1,3}", source(count))
         return Cell(text, rows=int(rows[0]) or 1 if rows else 1)
-    return Cell(one_line(trimmed(nodes)))
+    # Stars of significance, in a form that also works in a column of maths.
+    return Cell(_STARS.sub(r"\\ensuremath{\1}", one_line(trimmed(nodes))))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from texdeck.visuals.boxes import break_lines
 from texdeck.visuals.lengths import key_values, length, split_commas
 from texdeck.visuals.measure import grid_box, text_boxes
-from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, source, walk
+from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, parse, source, walk
 from texdeck.visuals.page import POINTS, Measure
 
 AXES = (
@@ -205,6 +205,12 @@ class Tracer:
         keys = {**scope.keys, **self._keys(options)}
         half = 0j if kind == "coordinate" else self._node_size(text, keys, scope, kind) / 2
         area = self._positioned(Area(here, half), keys, scope)
+        for side, _, label in (
+            keys[key].rpartition(":") for key in ("label", "pin") if key in keys
+        ):
+            size = self._node_size(parse(label), scope.keys, scope, "node") / 2
+            way = _direction(side.rpartition("]")[2]) or 1j
+            self._cover(Area(area.centre + area.towards(way) + _times(way, size), size))
         self._named[name or keys.get("name", "?")] = area
         self._cover(area)
         return area.centre
