@@ -135,6 +135,9 @@ def _ends_sentence(words: Sequence[Word], stop: int, end: int) -> bool:
         return usual_start and mark.text.lower() not in _ABBREVIATIONS
     if mark.text != "." or end > stop + 1:
         return capital or (mark.text == "." and first.kind is not WordKind.TEXT)
+    is_spaced_out = len(before.text) == 1 and stop > 1 and words[stop - 2].text == "."  # w. r. t.
+    if before.kind is WordKind.TEXT and is_spaced_out and before.text.islower():
+        return False
     if before.kind is WordKind.TEXT and _is_shortened(before.text, first.text):
         return usual_start and len(first.text) > 1
     return _can_start(first, following, before)
@@ -142,7 +145,7 @@ def _ends_sentence(words: Sequence[Word], stop: int, end: int) -> bool:
 
 def _is_shortened(word: str, following: str) -> bool:
     """An initial, or an abbreviation that is also a word or was cut off from its stop."""
-    if len(word) == 1 and word.isupper():
+    if word.isupper() and all(len(part) == 1 for part in re.split(r"\.?-", word)):
         return True
     if word.lower() in _BEFORE_NUMBERS:
         return following[:1].isdigit()

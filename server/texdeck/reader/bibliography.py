@@ -1,44 +1,28 @@
 """Author, year and title of what the paper cites, from .bib, .bbl or `thebibliography`."""
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
 
-from texdeck.language.characters import escape
-from texdeck.paper import Reference, Source
+from texdeck.paper import Problem, Source
+from texdeck.reader import limits
 from texdeck.reader.lexer import parse
+from texdeck.reader.memory import Memory
 from texdeck.reader.nesting import nest
-from texdeck.reader.nodes import COMMAND, Cursor, Node, Nodes, spelling, walk
-from texdeck.reader.pointers import Context
+from texdeck.reader.nodes import (
+    COMMAND,
+    ENVIRONMENT,
+    Cursor,
+    Node,
+    Nodes,
+    key_values,
+    spelling,
+    split,
+    walk,
+)
+from texdeck.reader.pointers import Context, Entry
+from texdeck.reader.state import State
 from texdeck.reader.words import read_text
-
-
-class Entry(NamedTuple):
-    """In plain text."""
-
-    surnames: tuple[str, ...] = ()  # "others" stands for more.
-    year: str = ""
-    title: str = ""
-    venue: str = ""
-
-    @property
-    def label(self) -> str:
-        names = self.surnames
-        if len(names) == 2 and names[1] != "others":
-            who = " and ".join(names)
-        elif names:
-            who = names[0] + " et al." * (len(names) > 1)
-        else:
-            who = " ".join(self.title.split()[:4]).strip(",.:")
-        return ", ".join(filter(None, (who, self.year)))
-
-    def reference(self, key: str) -> Reference:
-        shown = [name for name in self.surnames[:3] if name != "others"]
-        authors = ", ".join(shown) + " et al." * (len(shown) < len(self.surnames))
-        return Reference(
-            key, *map(escape, (self.label, authors, self.year, self.title, self.venue))
-        )
-
 
 _BLOCK_START = re.compile(r"^[ \t]*(?=@\w+\s*[{(])", re.MULTILINE)
 _BLOCK_HEAD = re.compile(r"@(\w+)\s*[{(]\s*([^,\s]*)")
@@ -50,7 +34,32 @@ _NAMES_END = re.compile(r"[“:(]|\d|(?<=\w\w)\.(?: |$)|(?<=\.) (?=[A-Z][a-z]+ [
 _UNPRINTED = re.compile(r"\b(?:doi|URL|ISBN|ISSN)\b.*|https?://\S*", re.IGNORECASE)
 
 
-def read_bib(file: str, text: str, cited: Collection[str], context: Context) -> dict[str, Entry]:
+def find_entries(
+    job: str, state: State, environments: Nodes, context: Context, memory: Memory
+) -> tuple[dict[str, Entry], bool]:
+    """The cited entries, and whether a key that is not among them deserves its own warning."""
+    files, cited = context.files, frozenset(state.cited)
+    entries: dict[str, Entry] = {}
+    missing = []
+    for name, source in reversed(state.declared.bibliographies):
+        file = files.find(name, ("", posixpath.dirname(source.file)), (".bib", ""))
+        if file and (file.endswith(".bib") or files.may_include(file)):
+            text = files.text(file, limits.MOST_BIB_MEGABYTES)
+            entries |= memory.call(context, _read_bib, file, text, cited)
+        else:
+            missing.append(Problem(source, f"cannot find the bibliography {name}"))
+    for environment in environments:
+        read = _read_amsrefs if environment.text in ("bibdiv", "biblist") else _read_items
+        entries |= memory.call(context, read, environment.children, cited)
+    if (rest := cited.difference(entries)) and (file := files.find(job, ("",), (".bbl",))):
+        entries |= memory.call(context, _read_bbl, file, files.text(file), rest)
+    if cited.difference(entries):
+        context.problems += missing
+    found = {key: entries[key] for key in state.cited if key in entries and entries[key].label}
+    return found, bool(found) or not missing
+
+
+def _read_bib(file: str, text: str, cited: Collection[str], context: Context) -> dict[str, Entry]:
     wanted = {key.lower() for key in (*cited, *_CROSS_REFERENCE.findall(text))}
     blocks = [
         block if _matters(block, wanted) else "\n" * block.count("\n")
@@ -81,13 +90,13 @@ def read_bib(file: str, text: str, cited: Collection[str], context: Context) -> 
     return found
 
 
-def read_bbl(file: str, text: str, cited: Collection[str], context: Context) -> dict[str, Entry]:
+def _read_bbl(file: str, text: str, cited: Collection[str], context: Context) -> dict[str, Entry]:
     """What BibTeX or Biber wrote."""
     found = {}
     for block in re.split(r"(?=\\bibitem\b|\\entry\{)", text.partition("\\end{thebib")[0])[1:]:
         source = Source(file, 1)
         if block.startswith("\\bibitem"):
-            found |= read_items(nest(parse(block, source), []), cited, context)
+            found |= _read_items(nest(parse(block, source), []), cited, context)
         elif (key := block[len("\\entry{") :].partition("}")[0]) in cited:
             fields = dict(re.findall(r"\\field\{(\w+)\}\{(.*)\}", block))
             people = re.split(r"\\name\{", block)[1:2]
@@ -97,7 +106,7 @@ def read_bbl(file: str, text: str, cited: Collection[str], context: Context) -> 
     return found
 
 
-def read_items(nodes: Nodes, cited: Collection[str], context: Context) -> dict[str, Entry]:
+def _read_items(nodes: Nodes, cited: Collection[str], context: Context) -> dict[str, Entry]:
     """The content of a `thebibliography` environment."""
     starts = [index for index, node in enumerate(nodes) if node[:2] == (COMMAND, "bibitem")]
     found = {}
@@ -106,6 +115,25 @@ def read_items(nodes: Nodes, cited: Collection[str], context: Context) -> dict[s
         label, key = cursor.arguments("om")
         if spelling(key) in cited:
             found[spelling(key)] = _from_item(label, list(cursor), context)
+    return found
+
+
+def _read_amsrefs(nodes: Nodes, cited: Collection[str], context: Context) -> dict[str, Entry]:
+    """Entries written \\bib{key}{article}{author={…}, …}."""
+    found = {}
+    cursor = Cursor(nodes)
+    for node in cursor:
+        if node.kind is ENVIRONMENT:
+            cursor.push(node.children)
+        elif node[:2] == (COMMAND, "bib"):
+            key, _, body = cursor.arguments("smmm")
+            pairs = [pair for part in split(body, ",") for pair in key_values(part).items()]
+            fields = {name: spelling(value) for name, value in pairs}
+            fields["author"] = " and ".join(
+                spelling(value) for name, value in pairs if name == "author"
+            )
+            if spelling(key) in cited:
+                found[spelling(key)] = _from_fields(fields, node.source, context)
     return found
 
 

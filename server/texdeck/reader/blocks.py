@@ -1,11 +1,24 @@
 """Puts the drafts of paragraphs and visuals into words."""
 
 import re
+from dataclasses import replace
+from itertools import dropwhile
 
-from texdeck.language.sentences import split_sentences
-from texdeck.paper import Paragraph, Phrase, Sentence, Visual, VisualKind, WordKind, plain_text
-from texdeck.reader.drafts import ParagraphDraft, VisualDraft
+from texdeck.language.sentences import plain_words, split_sentences
+from texdeck.paper import (
+    Paragraph,
+    Phrase,
+    Section,
+    Sentence,
+    Visual,
+    VisualKind,
+    WordKind,
+    plain_text,
+)
+from texdeck.reader.drafts import ParagraphDraft, SectionDraft, VisualDraft
+from texdeck.reader.languages import guess_language
 from texdeck.reader.markup import Markup
+from texdeck.reader.memory import Memory
 from texdeck.reader.nodes import Nodes
 from texdeck.reader.pointers import Context
 from texdeck.reader.words import read_words
@@ -16,7 +29,47 @@ _ITEM_MARK = re.compile(r"\W*(?:\d+|[a-zA-Z]|[ivx]+)?\W*$")
 _NOT_PROSE = re.compile(r"key ?words|index terms|mots[- ]cl|JEL|MSC|PACS|AMS subject", re.I)
 
 
-def read_paragraph(draft: ParagraphDraft, context: Context) -> tuple[Phrase, Paragraph | None]:
+def read_sections(
+    drafts: list[SectionDraft], context: Context, memory: Memory
+) -> tuple[Section, ...]:
+    abstracts = [draft for draft in drafts if draft.abstract and draft.blocks]
+    if len(abstracts) > 1:  # The others are translations.
+        own = [a for a in abstracts if guess_language([a]) in (context.language, None)]
+        abstracts = own[:1] or abstracts[:1]
+    drafts = abstracts + [draft for draft in drafts if not draft.abstract]
+    ranks = sorted({draft.rank for draft in drafts[len(abstracts) :] if draft.rank is not None})
+    sections = []
+    for draft in drafts:
+        title = memory.call(context, read_heading, draft.title)
+        if draft.abstract and not title:
+            title = plain_words(context.noun("Abstract"), draft.source)
+        level = ranks.index(draft.rank) + 1 if draft.rank in ranks and not draft.abstract else 1
+        paragraphs, visuals = _content(draft, context, memory)
+        if paragraphs or visuals or draft.title:
+            flags = draft.appendix and not draft.abstract, draft.abstract, draft.directives
+            sections.append(Section(title, level, draft.source, paragraphs, visuals, *flags))
+    return tuple(sections)
+
+
+def _content(
+    section: SectionDraft, context: Context, memory: Memory
+) -> tuple[tuple[Paragraph, ...], tuple[Visual, ...]]:
+    paragraphs: list[Paragraph] = []
+    visuals = []
+    waiting: Phrase = ()  # A run-in heading that stood alone.
+    for draft in section.blocks:
+        if isinstance(draft, ParagraphDraft):
+            heading, paragraph = memory.call(context, _read_paragraph, draft)
+            if paragraph and waiting and not heading:
+                paragraph = replace(paragraph, heading=waiting)
+            waiting = () if paragraph else heading or waiting
+            paragraphs += [paragraph] if paragraph else []
+        else:
+            visuals.append(memory.call(context, _read_visual, draft, len(paragraphs)))
+    return tuple(paragraphs), tuple(visuals)
+
+
+def _read_paragraph(draft: ParagraphDraft, context: Context) -> tuple[Phrase, Paragraph | None]:
     """The run-in heading, and the paragraph if the heading is not all there is."""
     words = read_words(draft.nodes, context)
     heading = read_heading(draft.heading, context)
@@ -29,7 +82,7 @@ def read_paragraph(draft: ParagraphDraft, context: Context) -> tuple[Phrase, Par
     opening = plain_text(heading or words[:3])
     if _NOT_PROSE.match(opening) and (heading or ":" in opening):
         return (), None
-    if not any(word.kind is not WordKind.PUNCTUATION for word in words):
+    if not any(character.isalnum() for word in words for character in word.text):
         return heading, None
     is_proof = draft.in_proof or bool(
         re.match(r"(Proof|Preuve|Démonstration)\b(?!.*s$)", plain_text(heading))
@@ -44,10 +97,12 @@ def read_heading(nodes: Nodes, context: Context) -> Phrase:
     return _plain(_trimmed(read_words(nodes, context))) if nodes else ()
 
 
-def read_visual(draft: VisualDraft, context: Context) -> Visual:
+def _read_visual(draft: VisualDraft, after: int, context: Context) -> Visual:
     parts = tuple(
-        read_visual(
-            part._replace(id=part.labels[0] if part.labels else f"{draft.id}-{index}"), context
+        _read_visual(
+            part._replace(id=part.labels[0] if part.labels else f"{draft.id}-{index}"),
+            after,
+            context,
         )
         for index, part in enumerate(draft.parts, 1)
     )
@@ -76,6 +131,7 @@ def read_visual(draft: VisualDraft, context: Context) -> Visual:
         cites=tuple(
             dict.fromkeys((*markup.cites, *cited, *(key for p in parts for key in p.cites)))
         ),
+        after=after,
         broken=markup.broken or any(part.broken for part in parts) or not latex,
         directives=draft.directives,
     )
@@ -101,15 +157,11 @@ def _heading_length(words: Phrase) -> int:
 
 
 def _trimmed(words: Phrase) -> Phrase:
-    while words and words[-1].text in (".", ":", "—", "–"):
-        words = words[:-1]
-    return words
+    return _without_leading_marks(words[::-1])[::-1]
 
 
 def _without_leading_marks(words: Phrase) -> Phrase:
-    while words and words[0].text in (".", ":", "—", "–", "-"):
-        words = words[1:]
-    return words
+    return tuple(dropwhile(lambda word: word.text in (".", ":", "—", "–", "-"), words))
 
 
 def _plain(words: Phrase) -> Phrase:

@@ -68,14 +68,11 @@ def is_conditional(name: str, following: Node | None, state: State) -> bool:
     return not is_other and (following is None or following.kind is not GROUP or name in _TRUE)
 
 
-def set_switch(name: str, state: State) -> bool:
+def set_switch(name: str, state: State) -> None:
     """Obeys \\drafttrue and the like."""
     value = name.endswith("true")
-    switch = "if" + name.removesuffix("true" if value else "false")
-    if switch not in state.declared.switches and state.in_body:
-        return False
-    state.declared.switches[switch] = value
-    return True
+    state.declared.switches["if" + name.removesuffix("true" if value else "false")] = value
+    state.changed(name)
 
 
 def follow(command: Node, cursor: Cursor, state: State, expand: Expand) -> int:
@@ -87,6 +84,7 @@ def follow(command: Node, cursor: Cursor, state: State, expand: Expand) -> int:
         state.declared.switches[switch] = (
             cursor.name().lower() == "true" if value is None else value
         )
+        state.changed((switch, state.declared.switches[switch]))
     elif name in _TESTS:
         count, test = _TESTS[name]
         holds = _holds(test, cursor.arguments("m" * count), state, expand)

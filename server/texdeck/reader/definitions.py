@@ -13,7 +13,9 @@ from texdeck.reader.macros import (
     xparse_parameters,
 )
 from texdeck.reader.nodes import (
+    BEGIN,
     COMMAND,
+    END,
     GROUP,
     STATEMENT,
     TEXT,
@@ -85,8 +87,10 @@ _KNOWN_ENVIRONMENTS = frozenset().union(
     vocabulary.SKIPPED_ENVIRONMENTS - {"contributions"},
     vocabulary.TITLE_PAGES,
     vocabulary.PROOFS,
+    vocabulary.FORMULAS,
+    table("quote quotation verse center appendices subequations"),
     vocabulary.NAMED_HEADINGS,
-    table("itemize enumerate description equation align gather eqnarray tabular document appendix"),
+    table("itemize enumerate description tabular document appendix"),
 )
 _COLOURS = table("color textcolor colorbox hl")
 _COUNTER_FORMAT = re.compile(r"the(figure|table|equation|(sub)*section|chapter|algorithm|theorem)$")
@@ -103,11 +107,12 @@ def read_statement(command: Node, cursor: Cursor, state: State) -> list[Node]:
     cursor.log = log = [command]
     name = STATEMENTS.get(command.text, _unknown_setting)(command.text, cursor, state)
     cursor.log = None
+    latex = written(log).strip()
+    state.changed(latex)
     if name is None:
         return []
     if _COUNTER_FORMAT.match(name, 1) and log[-1].kind is GROUP:
         return [Node(COMMAND, NUMBER_FORMAT, command.source, log[-1].children, name[4:])]
-    latex = written(log).strip()
     if state.visual_depth:
         return [Node(STATEMENT, latex, command.source, (), name)]
     if state.in_body or not state.scopes:
@@ -138,13 +143,9 @@ def _is_kept(name: str, macro: Macro, state: State) -> bool:
     if name not in _KNOWN:
         return False
     stores = not macro.commands.isdisjoint(("gdef", "def", "xdef", "renewcommand"))
-    is_internal = stores or any("@" in command for command in macro.commands)
-    is_pointer = name in vocabulary.CITATIONS or name in vocabulary.DROPPED
-    return state.library == ".cls" or is_internal or (is_pointer and _takes_text(macro, name))
-
-
-def _takes_text(macro: Macro, name: str) -> bool:
-    return bool(macro.parameters) and (len(name) > 3 or "textcolor" in macro.commands)
+    is_internal = stores or any("@" in command[:-1] for command in macro.commands)
+    is_aside = name in vocabulary.CITATIONS or name in vocabulary.NOTES or name == "keywords"
+    return state.library == ".cls" or is_internal or (is_aside and bool(macro.parameters))
 
 
 def _is_note(macro: Macro) -> bool:
@@ -218,6 +219,7 @@ def _environment(command: str, cursor: Cursor, state: State) -> str | None:
     else:
         ending = cursor.argument()
     declared = state.declared
+    body, ending = _with_environments(body, ending)
     macro = Macro(body, parameters or (), ending, opaque=parameters is None)
     wraps_theorem = any(node.text in declared.theorems for node in walk(body))
     is_ours = name.rstrip("*") in _KNOWN_ENVIRONMENTS or name in declared.theorems
@@ -232,6 +234,23 @@ def _environment(command: str, cursor: Cursor, state: State) -> str | None:
     elif not is_ours and (wraps_theorem or name not in vocabulary.THEOREMS):
         declared.environments[name] = macro
     return name
+
+
+def _with_environments(body: Nodes, ending: Nodes) -> tuple[Nodes, Nodes]:
+    """Reads \\itemize … \\enditemize as the environment that it is."""
+    closed = {n.text[3:] for n in ending if n.kind is COMMAND and n.text.startswith("end")}
+    closed &= {node.text for node in body if node.kind is COMMAND}
+    closers = {f"end{name}" for name in closed}
+    return (
+        [
+            Node(BEGIN, n.text, n.source) if n.kind is COMMAND and n.text in closed else n
+            for n in body
+        ],
+        [
+            Node(END, n.text[3:], n.source) if n.kind is COMMAND and n.text in closers else n
+            for n in ending
+        ],
+    )
 
 
 def _theorem(command: str, cursor: Cursor, state: State) -> str:
@@ -253,10 +272,11 @@ def _theorem(command: str, cursor: Cursor, state: State) -> str:
         name = spelling(key)
         cursor.arguments("mm" if command == "spnewtheorem" else "")
     counter = "" if starred else spelling(shared) or name
-    if counter in state.declared.theorems:
-        counter = state.declared.theorems[counter].counter
+    parent = spelling(within)
+    if sibling := state.declared.theorems.get(counter):
+        counter, parent = sibling.counter, parent or sibling.within
     if state.library != ".cls" or not any(node.kind is COMMAND for node in shown):
-        state.declared.theorems[name] = Theorem(shown, counter, spelling(within), prefix)
+        state.declared.theorems[name] = Theorem(shown, counter, parent, prefix)
     return name
 
 

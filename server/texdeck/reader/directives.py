@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 from texdeck.paper import Directives, Problem
-from texdeck.reader.lexer import parse
-from texdeck.reader.nesting import nest
 from texdeck.reader.nodes import Node
 from texdeck.reader.pointers import Context
 from texdeck.reader.words import read_words
@@ -24,7 +22,7 @@ def add_directive(directives: Directives, comment: Node, context: Context) -> Di
             return directives
         directives = replace(directives, source=directives.source or comment.source)
         if name == "title":
-            title = read_words(nest(parse(rest, comment.source), context.problems), context)
+            title = read_words(comment.children, context)
             if not title:
                 context.warn(comment.source, "this title directive has no words; add the title")
             return replace(directives, title=title)

@@ -1,31 +1,49 @@
 """Does TeX's part: follows includes, macros and conditionals until only what prints is left."""
 
 import re
-from collections import Counter
+from itertools import islice
 
 from texdeck.errors import TexdeckError
 from texdeck.paper import Source
 from texdeck.reader import conditionals, definitions, glossary, limits, loading
 from texdeck.reader.files import Files
-from texdeck.reader.macros import Macro, substitute
+from texdeck.reader.lexer import LISTING_OPTIONS, parse
+from texdeck.reader.macros import Macro, Parameter, substitute
 from texdeck.reader.nesting import nest
 from texdeck.reader.nodes import (
     BEGIN,
     COMMAND,
+    DIRECTIVE,
     END,
     END_OF_FILE,
+    ERROR,
     GROUP,
+    PAR,
     SHIFT,
     TEXT,
+    VERBATIM,
     Cursor,
     Node,
     Nodes,
+    is_blank,
     names,
     spelling,
+    split,
+    walk,
 )
+from texdeck.reader.pointers import citation_arguments
 from texdeck.reader.state import Declarations, State
+from texdeck.reader.stretches import Stretches
 from texdeck.reader.symbols import ARITIES
-from texdeck.reader.vocabulary import CITATIONS, FLOATS, FORMULAS, PICTURES, table
+from texdeck.reader.vocabulary import (
+    CITATIONS,
+    FLOATS,
+    FORMULAS,
+    NUMBERING_COMMANDS,
+    PICTURES,
+    REFERENCES,
+    table,
+)
 
 # A macro that uses one of these is left for TeX to expand.
 _UNFOLLOWED = table("""
@@ -61,23 +79,25 @@ _FOLLOWED = frozenset().union(
     _ARGUMENT_PICKERS, conditionals.COMMANDS, definitions.STATEMENTS, ("@", "@empty", "@nameuse")
 )
 _SPECIAL = _FOLLOWED.union(_PRIMITIVES, loading.COMMANDS, glossary.COMMANDS, CITATIONS, ARITIES)
+# Inside a picture, only the macros that use one of these are expanded.
+_POINTERS = frozenset().union(CITATIONS, REFERENCES, glossary.COMMANDS, ("label",))
 _SWITCH = re.compile("if|.+(?:true|false)$")
 
 
 class Expander:
-    def __init__(self, files: Files, libraries: loading.Libraries) -> None:
+    def __init__(self, files: Files, libraries: loading.Libraries, stretches: Stretches) -> None:
         self.state = State()
         self.preamble: Nodes = ()
         self._files = files
         self._libraries = libraries
+        self._stretches = stretches
         self._loader = loading.Loader(files, self.state, libraries, self._read_library)
         self._environments: list[tuple[str, Macro | None, list[Nodes]]] = []
         self._documents = 0
-        self._pictures = 0
         self._depth = 0
-        self._steps = 0
-        self._growth: Counter[Source] = Counter()
+        self._growth: dict[Source, int] = {}  # Of each call so far.
         self._endless: set[Macro] = set()
+        self._runaways: set[Source] = set()
         self._last_call: tuple[Node, Macro] | None = None
         self._ended = False
 
@@ -85,7 +105,8 @@ class Expander:
         """The body of the document."""
         cursor = Cursor(())
         self._loader.open(file, cursor)
-        return self._run(cursor, nested=not self.state.library)
+        self._stretches.begin()
+        return self._run(cursor, nested=not self.state.library, outermost=True)
 
     def expand(self, nodes: Nodes) -> Nodes:
         if len(nodes) == 1 and nodes[0].kind is TEXT:
@@ -96,22 +117,28 @@ class Expander:
         self, file: str, options: tuple[str, ...], outer: tuple[str, ...]
     ) -> Declarations:
         """A library is read by itself, so that the result can be kept. Its faults are not ours."""
-        inner = Expander(self._files, self._libraries)
+        inner = Expander(self._files, self._libraries, Stretches())
         inner._loader.outer_libraries = outer
         state = inner.state
         state.library, state.options, state.in_body = file[-4:], options, False
-        inner.read(file)
+        rest = inner.read(file)
+        for index, node in enumerate(rest):
+            if node.text == definitions.NUMBER_FORMAT and state.library == ".sty":
+                state.declared.counters.append(node)
+            elif node.kind is COMMAND and node.text in NUMBERING_COMMANDS:
+                state.declared.counters += rest[index : index + 3]
         return state.declared
 
-    def _run(self, cursor: Cursor, nested: bool) -> list[Node]:
+    def _run(self, cursor: Cursor, nested: bool, outermost: bool = False) -> list[Node]:
         pending, state, macros = cursor.pending, self.state, self.state.declared.macros
-        self._spend(len(pending), pending[-1].source if pending else Source("", 1))
+        if pending:
+            self._spend(len(pending) + 2, pending[-1].source)
         out: list[Node] = []
-        is_flat = True
+        is_flat = not outermost
         while pending and not self._ended:
             node = pending.pop()
             kind = node.kind
-            if kind < COMMAND:
+            if kind < PAR:
                 out.append(node)
             elif kind is COMMAND:
                 name = node.text
@@ -123,77 +150,109 @@ class Expander:
                     out.append(node)
             elif kind is GROUP:
                 out.append(self._group(node, out))
+            elif kind is PAR and outermost and state.in_body:
+                self._stretches.at_break(node, pending, out, state)
             elif kind is END_OF_FILE:
                 self._loader.open_files[-1:] = []
+                state.changed(node.source)
+            elif kind is VERBATIM or kind is DIRECTIVE:
+                out.append(self._with_inner_latex(node))
+            elif kind is PAR or kind is SHIFT:
+                is_flat &= kind is PAR
+                out.append(node)
+            elif node.text == "document":
+                self._document(node, cursor, out)
             else:
                 is_flat = False
-                if kind is SHIFT:
-                    out.append(node)
-                elif node.text == "document":
-                    self._document(node, cursor, out)
-                else:
-                    (self._begin if kind is BEGIN else self._end)(node, cursor, out)
+                (self._begin if kind is BEGIN else self._end)(node, cursor, out)
+        if self._runaways:
+            out = [node for node in out if node.source not in self._runaways or node.kind is ERROR]
         if is_flat or not nested:
             return out
-        return nest(out, state.problems if state.in_body and not self._pictures else [])
+        return nest(out, state.problems if state.in_body and not state.picture_depth else [])
+
+    def _with_inner_latex(self, node: Node) -> Node:
+        """A listing's options and a directive's title may use the author's macros."""
+        options = LISTING_OPTIONS.match(node.tail)
+        latex = options[2] if options else node.text if node.kind is DIRECTIVE else ""
+        pairs = split(parse(latex, node.source), ",") if options else ()
+        if node.kind is VERBATIM:
+            shown = (
+                pair for pair in pairs if spelling(pair).startswith(("caption", "title", "label"))
+            )
+            nodes = [part for pair in shown for part in (*pair, Node(TEXT, ",", node.source))]
+        else:
+            nodes = list(parse(latex.partition("title")[2].lstrip(": "), node.source))
+        return node._replace(children=tuple(self.expand(nodes)))
 
     def _group(self, group: Node, before: Nodes) -> Node:
         children, state = group.children, self.state
         if not children or state.library or (len(children) == 1 and children[0].kind is TEXT):
             return group
         if self._depth >= limits.DEEPEST:
-            if self._last_call is None or not self._growth[group.source]:
+            if self._last_call is None or not self._growth.get(self._last_call[0].source, 0) > 400:
                 raise limits.too_deep(group.source)
             self._stop(*self._last_call)
             return group._replace(children=())
         # In a table's columns, >{$} opens what <{$} closes.
-        is_column = bool(before) and before[-1].text.endswith((">", "<")) and len(children) < 9
+        is_column = bool(before) and before[-1].text.rstrip().endswith((">", "<"))
+        is_column = is_column and sum(node.kind >= BEGIN for node in children) == 1
         outer, self._environments = self._environments, []
-        depths = self._pictures, state.visual_depth, len(state.scopes)
+        pictures, visuals, scopes = state.picture_depth, state.visual_depth, len(state.scopes)
         self._depth += 1
         state.scopes.append({})
         inner = self._run(Cursor(children), nested=not is_column)
-        while len(state.scopes) > depths[2]:
+        while len(state.scopes) > scopes:
             state.close_scope()
         self._depth -= 1
-        self._environments, self._pictures, state.visual_depth = outer, *depths[:2]
+        self._environments, state.picture_depth, state.visual_depth = outer, pictures, visuals
         return Node(GROUP, "", group.source, tuple(inner))
 
     def _spend(self, steps: int, source: Source) -> None:
-        self._steps += steps
-        if self._steps > limits.MOST_STEPS:
+        self.state.steps += steps
+        if self.state.steps > limits.MOST_STEPS:
             raise TexdeckError(
                 f"{source.file}:{source.line}: the paper expands to more than the limit of"
                 f" {limits.MOST_STEPS:,} commands; look for a macro that multiplies its text"
             )
 
     def _call(self, call: Node, macro: Macro, cursor: Cursor) -> bool:
+        state = self.state
         if macro in self._endless:
             return True
-        if not self._can_follow(macro) or self.state.library == ".cls":
+        if not self._can_follow(macro) or state.library == ".cls":
             return False
-        if self._pictures and not any(n.kind is END and n.text in PICTURES for n in macro.body):
-            return False
+        if state.picture_depth and macro.commands.isdisjoint(_POINTERS):
+            if not any(node.kind is END and node.text in PICTURES for node in macro.body):
+                return False
         arguments = macro.take_arguments(cursor, call.source) if macro.parameters else []
-        body = substitute(macro.body, arguments, call.source)
-        if call.tail and not arguments and body and body[-1].kind is COMMAND:
-            body[-1] = body[-1]._replace(tail=call.tail)
-        self._insert(call, macro, body, cursor)
+        self._insert(call, macro, macro.body, arguments, cursor)
         return True
 
-    def _insert(self, call: Node, macro: Macro, body: Nodes, cursor: Cursor) -> None:
+    def _insert(
+        self, call: Node, macro: Macro, body: Nodes, arguments: list[Nodes], cursor: Cursor
+    ) -> None:
+        source, most = call.source, limits.MOST_STEPS_PER_CALL
         self._last_call = call, macro
-        self._spend(len(body) + 5, call.source)
-        self._growth[call.source] += len(macro.body) + 5
-        if max(self._growth[call.source], len(body) // 10) > limits.MOST_STEPS_PER_CALL:
+        growth = self._growth[source] = self._growth.get(source, 0) + len(body) + 5
+        if growth > 100:  # Arguments may double at each call.
+            passed = sum(1 for argument in arguments for _ in islice(walk(argument), most))
+            growth = self._growth[source] = growth + passed // 4
+        self._spend(len(body) + 5, source)
+        if growth > most:
             self._stop(call, macro)
-            cursor.pending[:] = [node for node in cursor.pending if node.source != call.source]
-        else:
-            cursor.push(body)
+            return
+        nodes = substitute(body, arguments, source)
+        if call.tail and not arguments and nodes and nodes[-1].kind is COMMAND:
+            nodes[-1] = nodes[-1]._replace(tail=call.tail)
+        self._spend(len(nodes) // 4, source)
+        cursor.push(nodes)
 
     def _stop(self, call: Node, macro: Macro) -> None:
-        if macro not in self._endless:
-            self._endless.add(macro)
+        self.state.changed(call.text)
+        self._endless.add(macro)
+        if call.source not in self._runaways:
+            self._runaways.add(call.source)
             name = f"\\{call.text}" if call.kind is COMMAND else f"the environment {call.text}"
             self.state.warn(call.source, f"{name} expands without end, so it is left out")
 
@@ -220,19 +279,26 @@ class Expander:
             self._brace_arguments(node, cursor)
             out.append(node)
         elif name in CITATIONS:
-            out += (node, *self._citation(node, cursor))
+            parts = [self.expand(part) for part in citation_arguments(node, cursor)]
+            state.cited += (key.lstrip("*") for key in names(parts[2]))
+            groups = (Node(GROUP, "", node.source, tuple(part)) for part in parts)
+            out.append(node._replace(children=tuple(groups)))
         elif name in glossary.COMMANDS and glossary.follow(node, cursor, state):
-            self._spend(20, node.source)
+            self._spend(100, node.source)
         elif name == "label":
             key = self.expand(cursor.arguments("om")[1])
-            state.labels.add(spelling(key))
+            state.labels.append(spelling(key))
             out += (node, Node(GROUP, "", node.source, tuple(key)))
-        elif self._pictures:
+        elif state.picture_depth:
             out.append(node)
         elif name in _PRIMITIVES:
             self._primitive(node, cursor, out)
         elif name in loading.COMMANDS:
-            out += self._loader.follow(node, cursor, self.expand)
+            before = len(cursor.pending)
+            loaded = self._loader.follow(node, cursor, self.expand)
+            out += (self._with_inner_latex(n) if n.kind is VERBATIM else n for n in loaded)
+            self._spend(100 + max(0, len(cursor.pending) - before), node.source)
+            state.changed(name)
         elif name in _ARGUMENT_PICKERS:
             signature, picked = _ARGUMENT_PICKERS[name]
             arguments = cursor.arguments(signature)
@@ -241,42 +307,25 @@ class Expander:
             name, cursor.peek(), state
         ):
             self._spend(conditionals.follow(node, cursor, state, self.expand) // 4, node.source)
-        elif name.endswith(("true", "false")) and conditionals.set_switch(name, state):
-            pass
+        elif name.endswith(("true", "false")) and name not in state.declared.macros:
+            conditionals.set_switch(name, state)
         elif definitions.is_statement(name, state):
             out += definitions.read_statement(node, cursor, state)
         elif name != "@empty":
             out.append(node)
 
     def _brace_arguments(self, command: Node, cursor: Cursor) -> None:
-        macros = self.state.declared.macros
-        taken = []
+        pending, macros = cursor.pending, self.state.declared.macros
+        index = len(pending)
         for _ in range(ARITIES[command.text]):
-            node = cursor.peek()
-            if node is None or node.kind not in (COMMAND, GROUP):
-                break
-            macro = macros.get(node.text)
-            cursor.token()
-            is_bare = macro is not None and not macro.parameters
-            taken.append(
-                Node(GROUP, "", node.source, (node._replace(tail=""),)) if is_bare else node
-            )
-        cursor.push(taken)
-
-    def _citation(self, command: Node, cursor: Cursor) -> list[Node]:
-        """Gives the arguments in one form: {before}{after}{keys}."""
-        cursor.skip("*")
-        prefix = cursor.optional("<")
-        first, second = cursor.optional(), cursor.optional()
-        before, after = (prefix, first) if second is None else (first, second)
-        keys = names(self.expand(cursor.argument()))
-        while command.text.endswith("cites") and (more := cursor.arguments("oog")[2]):
-            keys += names(self.expand(more))
-        keys = [key.lstrip("*") for key in keys]  # REVTeX merges the starred ones.
-        self.state.cited.update(dict.fromkeys(keys))
-        notes = [self.expand(note) if note else () for note in (before, after)]
-        listed = (Node(TEXT, ",".join(keys), command.source),)
-        return [Node(GROUP, "", command.source, tuple(part)) for part in (*notes, listed)]
+            index -= 1
+            while index > 0 and is_blank(pending[index]):
+                index -= 1
+            if index < 0 or pending[index].kind not in (COMMAND, GROUP):
+                return
+            node = pending[index]
+            if node.text in macros and not macros[node.text].parameters:
+                pending[index] = Node(GROUP, "", node.source, (node._replace(tail=""),))
 
     def _primitive(self, node: Node, cursor: Cursor, out: list[Node]) -> None:
         name, source, state = node.text, node.source, self.state
@@ -308,6 +357,7 @@ class Expander:
                 cursor.pending[-1] = cursor.pending[-1]._replace(text="gdef")
         else:
             state.expl3 = name == "ExplSyntaxOn"
+            state.changed(name)
 
     def _expand_after(self, cursor: Cursor) -> None:
         first, second = cursor.token(), cursor.peek()
@@ -321,6 +371,7 @@ class Expander:
         cursor.push([first] if first else [])
 
     def _document(self, node: Node, cursor: Cursor, out: list[Node]) -> None:
+        self.state.changed(node.kind)
         if node.kind is BEGIN:
             if not self._documents and not self.state.library:
                 self.preamble, self.state.in_body = nest(out, []), True
@@ -343,8 +394,12 @@ class Expander:
         arguments = macro.take_arguments(cursor, node.source) if macro else []
         self._environments.append((name, macro, arguments))
         if macro:
-            self._insert(node, macro, substitute(macro.body, arguments, node.source), cursor)
+            self._insert(node, macro, macro.body, arguments, cursor)
             return
+        if name == "restatable":  # Its last argument becomes a command that says it again.
+            restate = spelling(Cursor(cursor.pending[:-200:-1]).arguments("omm")[2])
+            state.define(restate, Macro((), (Parameter("s"),)), everywhere=True)
+            state.changed(restate)
         state.scopes.append({})
         self._count(name, 1)
         out.append(node._replace(text=state.declared.aliases.get(name, name)))
@@ -356,7 +411,7 @@ class Expander:
         if index is not None:
             _, macro, arguments = opened.pop(index)
             if macro:
-                self._insert(node, macro, substitute(macro.ending, arguments, node.source), cursor)
+                self._insert(node, macro, macro.ending, arguments, cursor)
                 return
             self.state.close_scope()
             self._count(node.text, -1)
@@ -365,12 +420,13 @@ class Expander:
                 if macro is None:
                     self.state.close_scope()
                     self._count(name, -1)
+                self.state.changed(name)
             del opened[index:]
         out.append(node._replace(text=self.state.declared.aliases.get(node.text, node.text)))
 
     def _count(self, environment: str, step: int) -> None:
         name = self.state.declared.aliases.get(environment, environment).rstrip("*")
-        self._pictures += step * (name in PICTURES)
+        self.state.picture_depth += step * (name in PICTURES)
         self.state.visual_depth += step * (name in FLOATS or name in FORMULAS)
 
     def _collect_body(self, node: Node, macro: Macro, cursor: Cursor) -> None:
@@ -386,5 +442,5 @@ class Expander:
         self._spend(len(content), node.source)
         arguments[-1] = content
         self.state.define("BODY", Macro(content))
-        body = substitute((*macro.body, *macro.ending), arguments, node.source)
-        self._insert(node, macro, body, cursor)
+        self.state.changed(tuple(content))
+        self._insert(node, macro, (*macro.body, *macro.ending), arguments, cursor)

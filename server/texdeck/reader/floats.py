@@ -1,13 +1,11 @@
 """Takes a float apart: its content, its caption, its numbered parts."""
 
-import re
 from collections.abc import Iterator
 
 from texdeck.paper import VisualKind
 from texdeck.reader.drafts import Content, VisualDraft
-from texdeck.reader.lexer import parse
+from texdeck.reader.lexer import LISTING_OPTIONS, parse
 from texdeck.reader.markup import UNWRAPPED
-from texdeck.reader.nesting import nest
 from texdeck.reader.nodes import (
     COMMAND,
     ENVIRONMENT,
@@ -26,10 +24,12 @@ from texdeck.reader.nodes import (
 )
 from texdeck.reader.numbering import Numbering, styled
 from texdeck.reader.pointers import Target
+from texdeck.reader.state import Theorem
 from texdeck.reader.vocabulary import (
     ALGORITHMS,
     ENVIRONMENT_ARGUMENTS,
     FLOATS,
+    FORMULAS,
     IMAGE_COMMANDS,
     PICTURES,
     TABULARS,
@@ -44,8 +44,7 @@ _CAPTIONS = rows(
 )
 _PART_ENVIRONMENTS = table("subfigure subtable subcaptionblock")
 _PART_COMMANDS = table("subfloat subfigure subtable subcaptionbox subbottom subtop")
-_OPTIONS = re.compile(r"(\\begin\s*\{[^{}]*\})[ \t]*\[((?:[^]{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+)\]")
-_PLACEMENT = ("caption", "label", "float", "floatplacement", "captionpos", "title")
+_PLACEMENT = ("", "caption", "label", "float", "floatplacement", "captionpos", "title")
 
 
 def content_kind(nodes: Nodes) -> VisualKind | None:
@@ -54,7 +53,9 @@ def content_kind(nodes: Nodes) -> VisualKind | None:
         name = node.text.rstrip("*")
         if node.kind is VERBATIM:
             return VisualKind.LISTING
-        if node.kind is COMMAND and (name in IMAGE_COMMANDS or name in ("input", "tikz")):
+        if node.kind is COMMAND and (
+            name in IMAGE_COMMANDS or name in ("input", "tikz", "gridline")
+        ):
             return VisualKind.FIGURE
         if node.kind is ENVIRONMENT:
             if name in PICTURES:
@@ -67,7 +68,7 @@ def content_kind(nodes: Nodes) -> VisualKind | None:
     return None
 
 
-def read_float(node: Node, numbering: Numbering) -> Iterator[VisualDraft]:
+def read_float(node: Node, numbering: Numbering) -> list[VisualDraft]:
     """One draft, or one for each caption where several share the float."""
     name = node.text.rstrip("*")
     content = node.children
@@ -77,31 +78,61 @@ def read_float(node: Node, numbering: Numbering) -> Iterator[VisualDraft]:
         content = _inside(node)
     content = _with_parts(_unwrapped(content))
     statements = tuple(child for child in content if child.kind is STATEMENT)
+    drafts = []
     for index, piece in enumerate(_by_caption(content)):
         own = piece if piece is content else (*statements, *piece)
         source = trimmed(piece)[0].source if index else node.source
-        yield _draft(node._replace(source=source, children=tuple(own)), numbering)
+        drafts.append(_draft(node._replace(source=source, children=own), numbering))
+    return drafts
 
 
-def read_listing(node: Node, numbering: Numbering) -> VisualDraft:
-    found = _OPTIONS.match(node.tail)
-    draft = VisualDraft(VisualKind.LISTING, node.source, node.text, (node,), "Listing")
-    if found is None:
-        return draft
-    options = parse(found[2], node.source)
-    values = key_values(options)
-    kept = [spelling(pair) for pair in split(options, ",")]
-    listed = ", ".join(
-        pair for pair in kept if pair and pair.split("=")[0].strip() not in _PLACEMENT
+def read_formula(node: Node, numbering: Numbering) -> list[VisualDraft]:
+    number, labels = numbering.formula(node)
+    environment = node.text if node.kind is ENVIRONMENT else "displaymath"
+    kind = VisualKind.FORMULA
+    return [VisualDraft(kind, node.source, environment, (node,), "Equation", number, tuple(labels))]
+
+
+def read_theorem(
+    node: Node, name: str, theorem: Theorem, numbering: Numbering
+) -> list[VisualDraft]:
+    cursor = Cursor(node.children)
+    title, labels = tuple(cursor.optional() or ()), []
+    if theorem.label_prefix is not None:
+        given, label = cursor.arguments("mm")
+        title, labels = tuple(given), [f"{theorem.label_prefix}:{spelling(label)}"] if label else []
+    is_numbered = theorem.counter and not node.text.endswith("*")
+    number = numbering.step(theorem.counter, theorem.within) if is_numbered else ""
+    content = tuple(cursor)
+    numbering.labels.update(dict.fromkeys(labels, Target(name, number)))
+    labels += numbering.name_labels((*title, *content), Target(name, number))
+    for child in walk(content):
+        if child.kind is ENVIRONMENT and child.text.rstrip("*") in FORMULAS:
+            numbering.formula(child)
+    draft = VisualDraft(
+        VisualKind.THEOREM, node.source, node.text, content, name, number, tuple(labels)
     )
-    latex = found[1] + (f"[{listed}]" if listed else "") + node.tail[found.end() :]
-    caption = Cursor(nest(values.get("caption") or values.get("title", ()), []))
+    if name.startswith("Algorithm"):
+        return [draft._replace(kind=VisualKind.ALGORITHM, caption=title)]
+    return [draft._replace(title=title)]
+
+
+def read_listing(node: Node, numbering: Numbering) -> list[VisualDraft]:
+    draft = VisualDraft(VisualKind.LISTING, node.source, node.text, (node,), "Listing")
+    found = LISTING_OPTIONS.match(node.tail)
+    if found is None:
+        return [draft]
+    given = map(spelling, split(parse(found[2], node.source), ","))
+    kept = ", ".join(pair for pair in given if pair.split("=")[0].strip() not in _PLACEMENT)
+    latex = found[1] + (f"[{kept}]" if kept else "") + node.tail[found.end() :]
+    values = key_values(node.children)
+    caption = Cursor(values.get("caption") or values.get("title", ()))
     caption.optional()
     number = numbering.step("listing", "chapter") if values.get("caption") else ""
     labels = (spelling(values["label"]),) if "label" in values else ()
     numbering.labels.update(dict.fromkeys(labels, Target("Listing", number)))
-    content = (node._replace(tail=latex),)
-    return draft._replace(content=content, number=number, labels=labels, caption=tuple(caption))
+    content = (node._replace(tail=latex, children=()),)
+    return [draft._replace(content=content, number=number, labels=labels, caption=tuple(caption))]
 
 
 def _inside(environment: Node) -> Content:
@@ -233,7 +264,7 @@ def _draft(node: Node, numbering: Numbering) -> VisualDraft:
         kind = shown
     draft = VisualDraft(kind, node.source, node.text, content, name, number, tuple(labels))
     for listing in (child for child in content if child.kind is VERBATIM):
-        inner = read_listing(listing, numbering)
+        [inner] = read_listing(listing, numbering)
         draft = draft._replace(
             content=tuple(inner.content[0] if n is listing else n for n in draft.content),
             labels=draft.labels + inner.labels,
@@ -250,3 +281,8 @@ def is_mostly_visual(environment: Node) -> bool:
         node.kind is ENVIRONMENT and node.text in FLOATS for node in environment.children
     )
     return prose < 120 and not holds_float and content_kind(environment.children) is not None
+
+
+def has_caption(environment: Node) -> bool:
+    """Only floats have one, so this finds those of a class that the reader does not know."""
+    return any(node[:2] == (COMMAND, "caption") for node in environment.children)

@@ -32,7 +32,7 @@ class FrontMatter(NamedTuple):
     institutes: tuple[Phrase, ...]
 
 
-_NEXT_AUTHOR = table("and And AND IEEEauthorblockN name alignauthor authorblockN")
+_NEXT_AUTHOR = table("and And AND IEEEauthorblockN name Name AUTHOR alignauthor authorblockN")
 _NEXT_LINE = table("\\ newline par linebreak cr")
 _INSTITUTE_STARTS = INSTITUTES | table("IEEEauthorblockA addr affaddr authorblockA")
 _FIELDS = table("institution department orgname orgdiv")
@@ -40,7 +40,7 @@ _GAPS = rows(none="quad qquad enspace hfill", sm="hspace")
 _MARKS = {
     **DROPPED,
     **rows(
-        m="""textsuperscript email emailaddr url affmark city country state postcode streetaddress
+        m="""textsuperscript Email EMAIL email emailaddr url affmark city country state postcode streetaddress
         orgaddress up authormark affilnum Letter""",
         none="dag ddag S P Envelope",
     ),
@@ -53,8 +53,9 @@ _INSTITUTE_WORDS = (
     r"Depart|Départ|Dept|Facult|Chair|Division|Group",
 )
 _NOT_NAMES = re.compile(
-    r"@|http|www\.|[Cc]orrespond|contribut|[Ee]-?mail|Member|Fellow|^Jr|^PhD|\d{3}"
+    r"@|http|www\.|[Cc]orrespond|contribut|[Ee]-?mail|Member|Fellow|^Jr|^PhD|^[A-Z]{1,3}$|\d{3}"
 )
+_NOT_PLACES = re.compile(r"@|http|www\.|[Cc]orrespond|contribut|[Ee]-?mail|\d{3}|^\W*\d*$")
 _SIZES = ("large", "Large", "LARGE", "huge", "Huge")
 
 
@@ -237,7 +238,13 @@ def _rank(words: Phrase) -> int | None:
 
 def _best(place: list[Phrase]) -> list[Phrase]:
     """The one part of an address that a title slide needs."""
-    parts = [part for part in place if _is_author(part[:11]) and "{" not in plain_text(part)]
+    parts = [
+        part
+        for part in place
+        if not _NOT_PLACES.search(plain_text(part))
+        and len(part) < 16
+        and "{" not in plain_text(part)
+    ]
     ranks = [len(_INSTITUTE_WORDS) if (rank := _rank(part)) is None else rank for part in parts]
     return [parts[ranks.index(min(ranks))]] if parts else []
 

@@ -26,6 +26,7 @@ _DEFINERS = rows(
     mom="acro acrodef newacro",
     mm="newglossaryentry DeclareAcronym",
 )
+_PACKAGES = ("glossaries", "glossaries-extra", "acronym", "acro")
 _USES = (*_FORMS, *_PLURALS)
 COMMANDS = frozenset(
     (*_DEFINERS, *_USES, *map(str.capitalize, _USES), "GLS", "glsresetall", "acresetall")
@@ -36,10 +37,13 @@ def follow(command: Node, cursor: Cursor, state: State) -> bool:
     """Leaves the command's words at the cursor. False if the paper has no glossary."""
     name, terms = command.text, state.declared.terms
     if name in _DEFINERS:
-        _define(name, cursor.arguments(_DEFINERS[name]), state)
+        arguments = cursor.arguments(_DEFINERS[name])
+        _define(arguments, state)
+        state.changed(tuple(map(tuple, arguments)))
     elif name.endswith("resetall"):
         state.used_terms.clear()
-    elif terms or name.lower().startswith("gls"):
+        state.changed(name)
+    elif terms or any(package.name in _PACKAGES for package in state.declared.packages):
         key = cursor.arguments("som")[1]
         cursor.push(_words(command, key, state))
     else:
@@ -47,7 +51,7 @@ def follow(command: Node, cursor: Cursor, state: State) -> bool:
     return True
 
 
-def _define(command: str, arguments: list[Nodes], state: State) -> None:
+def _define(arguments: list[Nodes], state: State) -> None:
     if len(arguments) == 2:
         key, term = arguments[0], key_values(arguments[1])
         term.setdefault("short", term.get("text") or term.get("name") or key)
@@ -65,12 +69,15 @@ def _words(command: Node, key_nodes: Nodes, state: State) -> Nodes:
     term = state.declared.terms.get(key)
     if term is None:
         state.warn(source, f"no acronym or glossary entry is named {key}")
+        state.unknown_terms.add(key)
         return key_nodes
     form = _FORMS.get(name) or _PLURALS[name]
     if form == "next":
         form = "short" if key in state.used_terms else "first"
         # A float is printed later than it stands, and may be shown without its text.
-        state.used_terms.update(() if state.visual_depth else (key,))
+        if form == "first" and not state.visual_depth:
+            state.used_terms.add(key)
+            state.changed(key)
 
     def spell(form: str) -> list[Node]:
         if form == "first" and "first" not in term and "long" in term:

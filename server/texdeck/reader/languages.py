@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from texdeck.reader.drafts import ParagraphDraft
+from texdeck.reader.drafts import ParagraphDraft, SectionDraft
 from texdeck.reader.nodes import TEXT
 from texdeck.reader.state import State
 from texdeck.reader.vocabulary import pairs, table
@@ -36,8 +36,11 @@ _NEEDS_LUA = table("luacode luatexja luatexja-fontspec luamplib lua-ul luaotfloa
 _NEEDS_UNICODE = table("fontspec polyglossia unicode-math xeCJK xltxtra mathspec xunicode ctex")
 
 
-def guess_language(paragraphs: Sequence[ParagraphDraft]) -> str | None:
+def guess_language(sections: Sequence[SectionDraft]) -> str | None:
     """By its commonest words, if they leave no doubt."""
+    paragraphs = [
+        b for section in sections for b in section.blocks if isinstance(b, ParagraphDraft)
+    ]
     votes: Counter[str] = Counter()
     count = 0
     for paragraph in paragraphs[:: max(1, len(paragraphs) // _SAMPLES)]:
@@ -49,7 +52,7 @@ def guess_language(paragraphs: Sequence[ParagraphDraft]) -> str | None:
     return best if most >= max(3, 2 * second, count // 16) else None
 
 
-def find_language(state: State, paragraphs: Sequence[ParagraphDraft]) -> str:
+def find_language(state: State, sections: Sequence[SectionDraft]) -> str:
     listed = state.class_options.split(",")
     for package in state.declared.packages:
         listed += package.options.split(",") if package.name == "babel" else []
@@ -57,8 +60,8 @@ def find_language(state: State, paragraphs: Sequence[ParagraphDraft]) -> str:
     names = [option.rpartition("=")[2].strip() for option in (*listed, *state.declared.languages)]
     names = [_SAME.get(name, name) for name in names]
     declared = [name for name in names if name in _COMMON_WORDS or name in _OTHER_LANGUAGES]
-    guessed = guess_language(paragraphs)
-    if declared and declared[-1] in _OTHER_LANGUAGES and guessed != "english":
+    guessed = guess_language(sections)
+    if declared and declared[-1] in _OTHER_LANGUAGES and guessed not in ("english", *declared):
         return declared[-1]
     return guessed or (declared[-1] if declared else "english")
 

@@ -72,6 +72,9 @@ _TOKEN = r"""
   | (?P<comment>%%)
   | (?P<mark>.)(?:(?P<marked>.{1,200}?)(?P=mark))?
 """
+LISTING_OPTIONS = re.compile(
+    r"(\\begin\s*\{[^{}]*\})[ \t]*\[((?:[^]{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+)\]"
+)
 _ADDRESS = re.compile(r"\{[^{}]{0,2000}\}")
 _TAKES_ADDRESS = frozenset(("url", "href", "nolinkurl", "doi", "path"))
 _DIRECTIVE = re.compile(r"%+\s*texdeck\s*:\s*(.*?)\s*$", re.IGNORECASE)
@@ -88,6 +91,7 @@ class Lexer:
         pattern = _TOKEN % {"marks": re.escape(syntax.code_marks), "commands": commands}
         self._token = re.compile(pattern, re.VERBOSE)
         self._lines: dict[tuple[int, str], list[Node]] = {}
+        self._unended: set[str] = set()
         self._text = ""
         self._lexed = Lexed((), [])
 
@@ -102,6 +106,7 @@ class Lexer:
         known, self._lines = self._lines, {}
         tokens: list[Node] = []
         numbered = enumerate(lines, 1)
+        self._unended.clear()
         for key in numbered:
             cut = self._lines[key] = known.get(key) or self._cut(*key, 0)
             tokens += cut
@@ -121,13 +126,13 @@ class Lexer:
         opener = tokens.pop()
         closer = f"\\end{{{opener.text}}}"
         file, first, column, _, _ = opener.source
-        for number in range(first, len(lines) + 1):
+        for number in range(first, 0 if opener.text in self._unended else len(lines) + 1):
             end = lines[number - 1].find(closer, column if number == first else 0)
             if end >= 0:
                 break
         else:
             problems.append(Problem(opener.source, f"\\begin{{{opener.text}}} is never ended"))
-            self._raw -= {opener.text}
+            self._unended.add(opener.text)
             for _, line in numbered:
                 if not line.strip():
                     break
@@ -205,8 +210,8 @@ def _end_at_comment(tokens: list[Node], line: str, source: Source) -> list[Node]
         _end_line(tokens, source)
     if directive := _DIRECTIVE.match(line, source.column):
         place = source._replace(column=directive.start(1), end_column=directive.end(1))
-        # After text, it is about that text.
-        tokens.insert(0, Node(DIRECTIVE, directive[1], place, (), "after" if tokens else ""))
+        # At the end of a line, it is about what that line begins.
+        tokens.insert(0, Node(DIRECTIVE, directive[1], place))
     return tokens
 
 

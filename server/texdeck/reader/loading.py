@@ -49,7 +49,7 @@ _LINE_BOUND = re.compile(r"(first|last)line ?= ?(\d{1,9}),? ?")
 _BARE_NAME = re.compile(r"\s*\S+")
 _PICTURE = re.compile(r"\\begin\{(?:tikz|pgf|ps)?picture\}|\\begin\{circuitikz\}")
 _NEEDS_READING = re.compile(
-    r"\\(?:begin\{(?:figure|table|document|sub)|(?:sub)*section|caption|label|input|[a-z]*ref\{"
+    r"\\(?:begin\{(?:figure|table|document|sub)|(?:sub)*section|caption|input|addcontentsline|[a-z]*(?:ref|label)\{"
     r"|includegraphics|cite|gls|ac[rslf]?\{)"
 )
 _PROSE = re.compile(r"^[ \t]*[A-Za-z]+ [a-z]+ ", re.MULTILINE)
@@ -185,6 +185,7 @@ class Loader:
             if state.document_class:
                 return  # That of a subfile, or of a standalone picture.
             state.document_class, state.class_options, state.in_body = name, options, False
+        state.changed((name, options))
         listed = tuple(options.split(","))
         file = self._files.find(name, ("",), (".cls" if is_class else ".sty",))
         if not is_class:
@@ -193,10 +194,11 @@ class Loader:
             declared.syntax.append(("encoding", _ENCODINGS[listed[-1]]))
         if file and file not in self._loaded and file not in self.outer_libraries:
             self._loaded.add(file)
-            declared.absorb(self._library(file, listed))
-            state.followable.clear()
+            library = self._library(file, listed)
+            declared.absorb(library.declared)
+            state.changed(tuple(library.texts.values()))
 
-    def _library(self, file: str, options: tuple[str, ...]) -> Declarations:
+    def _library(self, file: str, options: tuple[str, ...]) -> Library:
         files = self._files
         known = self._libraries.get((file, options))
         if known is None or any(files.text(name) != text for name, text in known.texts.items()):
@@ -204,7 +206,7 @@ class Loader:
             declared = self._read_library(file, options, (*self.outer_libraries, file))
             texts = {name: text for name, text in files.texts.items() if name not in before}
             known = self._libraries[file, options] = Library(declared, texts)
-        return known.declared
+        return known
 
 
 def end_file(cursor: Cursor) -> None:

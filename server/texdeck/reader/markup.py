@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from texdeck.paper import Source
 from texdeck.reader.definitions import NUMBER_FORMAT
@@ -26,13 +26,14 @@ from texdeck.reader.nodes import (
     spelling,
     written,
 )
-from texdeck.reader.pointers import Context, citation_word, reference_word
+from texdeck.reader.pointers import Context, citation_arguments, citation_word, reference_word
 from texdeck.reader.vocabulary import (
     CITATIONS,
     FORMULAS,
     IMAGE_COMMANDS,
     NOTES,
     REFERENCES,
+    TABULARS,
     rows,
     table,
 )
@@ -75,6 +76,7 @@ class Markup:
         self.broken = False
         self._context = context
         self._parts = parts or {}
+        self._tables = 0
         self._statements: list[Node] = []
 
     def block(self, nodes: Nodes) -> str:
@@ -135,11 +137,15 @@ class Markup:
             width = spelling(Cursor(node.children).arguments("ooom")[3])
             return f"\\begin{{minipage}}{{{width}}}\n{content}\n\\end{{minipage}}"
         math = name.rstrip("*") in FORMULAS or (math and not name.startswith("tabular"))
-        return f"\\begin{{{name}}}{indented(self._write(node.children, math))}\\end{{{name}}}"
+        is_table = name.rstrip("*") in TABULARS
+        self._tables += is_table
+        content = indented(self._write(node.children, math))
+        self._tables -= is_table
+        return f"\\begin{{{name}}}{content}\\end{{{name}}}"
 
     def _command(self, node: Node, cursor: Cursor, math: bool, before: str) -> str:
         name = node.text
-        if name in _DROPPED:
+        if name in _DROPPED and not (math and name in ("st", "index", "comment")):
             cursor.arguments(_DROPPED[name])
             return ""
         if name in _TEXT_IN_MATH and math and cursor.sees(GROUP):
@@ -151,21 +157,28 @@ class Markup:
                 return f"\\ensuremath{{{inner}}}"
             return f"{{{inner}}}" if is_script and before.strip() else inner
         if name == "TextOrMath":
-            return self._write(cursor.arguments("mm")[math], math)
+            as_text, as_math = cursor.arguments("mm")
+            if self._tables and not math:  # Only TeX knows which columns are maths.
+                return f"\\ifmmode {self._write(as_math, True)}\\else {self._write(as_text, False)}\\fi{{}}"
+            return self._write(as_math if math else as_text, math)
+        if name == "gridline":
+            return self._write(cursor.argument(), math) + "\\\\"
         if name == "xspace" and math:
             return " "
         if name in CITATIONS or name in REFERENCES:
             latex = self._pointer(node, cursor)
             return f"\\text{{{latex}}}" if math else latex
-        if writer := _FILE_WRITERS.get(name):
-            return writer(self, node, cursor)
+        if name in IMAGE_COMMANDS or (name == "fig" and _is_panel(cursor)):
+            return self._image(node, cursor)
+        if name == "input":
+            return self._picture_file(node, cursor)
         return f"\\{name}{node.tail}"
 
     def _pointer(self, node: Node, cursor: Cursor) -> str:
         if node.text in REFERENCES:
             keys = reference_keys(node.text, cursor)
             return reference_word(node.text, keys, node.source, self._context).latex
-        keys = names(cursor.arguments("mmm")[2])
+        keys = names(citation_arguments(node, cursor)[2])
         self.cites.update(dict.fromkeys(keys))
         return citation_word(node.text, ("", ""), keys, node.source, self._context).latex
 
@@ -258,7 +271,6 @@ def reference_keys(command: str, cursor: Cursor) -> list[str]:
     return [spelling(arguments[0])]
 
 
-_FILE_WRITERS: dict[str, Callable[[Markup, Node, Cursor], str]] = {
-    **dict.fromkeys(IMAGE_COMMANDS, Markup._image),
-    "input": Markup._picture_file,
-}
+def _is_panel(cursor: Cursor) -> bool:
+    """AASTeX's \\fig{file}{width}{letter}."""
+    return all(Cursor(cursor.pending[:-8:-1]).arguments("gg"))

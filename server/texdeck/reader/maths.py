@@ -37,9 +37,9 @@ from texdeck.reader.vocabulary import (
 
 _SILENT = frozenset().union(MATH_FONTS, MATH_SILENT, SPACES, STYLES, STYLE_SWITCHES)
 _SKIPPED = {
-    **DROPPED,
+    **{name: DROPPED[name] for name in ("footnote", "phantom", "vphantom", "hphantom", "rule")},
     **LAYOUT,
-    **dict.fromkeys(CITATIONS, "mmm"),
+    **dict.fromkeys(CITATIONS, ""),
     **dict.fromkeys((*REFERENCES, "label", "tag", "hspace", "mspace", "TextOrMath"), "sm"),
     **dict.fromkeys(("mathchoice",), "mmm"),
     "operatorname": "s",
@@ -109,6 +109,8 @@ def _command(name: str, cursor: Cursor) -> str:
         return "√" + _bracketed(_text(cursor.arguments("om")[1]))
     if name in _FENCES:
         return _text(cursor.arguments("som")[1]).join(_FENCES[name])
+    if name == "unit" and "=" not in (number := spelling(cursor.optional() or ())):
+        return number + quantity_text(name, [cursor.argument()])
     if name == "ion":
         return "".join(spelling(part) for part in cursor.arguments("mm"))
     if name in QUANTITIES and cursor.peek():

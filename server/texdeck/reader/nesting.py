@@ -31,7 +31,8 @@ def nest(tokens: Nodes, problems: list[Problem]) -> list[Node]:
 
     def abandon() -> list[Node]:
         opener, before = outer.pop()
-        return before + _recover(opener, nodes, problems)
+        before += _recover(opener, nodes, problems)
+        return before
 
     second_dollar = None
     for index, token in enumerate(tokens):

@@ -11,16 +11,17 @@ from texdeck.paper import Source
 class Kind(IntEnum):
     TEXT = auto()  # Characters and spaces within one line. A square bracket stands alone.
     SPACE = auto()  # The end of a line.
-    PAR = auto()  # A blank line.
     PARAMETER = auto()  # "#1"
     CODE = auto()  # Inline verbatim text. Its tail is the whole command.
-    VERBATIM = auto()  # A verbatim environment. Its tail is the whole of it.
-    DIRECTIVE = auto()  # What follows "% texdeck:".
     STATEMENT = auto()  # A definition inside a visual. Its tail is the name that it defines.
     ERROR = auto()  # Something is missing here, and a warning has said so.
     ENVIRONMENT = auto()
     MATH = auto()  # Its text is the opening mark, its tail the closing one.
     DISPLAY = auto()  # A displayed formula within its sentence. Its text is the visual's id.
+    # From here on, the expander has work to do.
+    PAR = auto()  # A blank line.
+    VERBATIM = auto()  # A verbatim environment, whole in its tail. Its children are its options.
+    DIRECTIVE = auto()  # What follows "% texdeck:". Its children are that text as LaTeX.
     COMMAND = auto()  # Its text has no backslash. Its tail is the space that TeX skips.
     GROUP = auto()  # With a text, it is what follows that command, and has no braces.
     # These last only until environments and maths are nested.
@@ -30,8 +31,8 @@ class Kind(IntEnum):
     END_OF_FILE = auto()
 
 
-TEXT, SPACE, PAR, PARAMETER, CODE, VERBATIM, DIRECTIVE, STATEMENT, ERROR, *_ = Kind
-*_, ENVIRONMENT, MATH, DISPLAY, COMMAND, GROUP, BEGIN, END, SHIFT, END_OF_FILE = Kind
+TEXT, SPACE, PARAMETER, CODE, STATEMENT, ERROR, ENVIRONMENT, MATH, DISPLAY, *_ = Kind
+*_, PAR, VERBATIM, DIRECTIVE, COMMAND, GROUP, BEGIN, END, SHIFT, END_OF_FILE = Kind
 
 
 class Node(NamedTuple):
@@ -253,11 +254,11 @@ def written(nodes: Nodes) -> str:
 def join(pieces: Iterable[str]) -> str:
     """Keeps a command's name apart from the letters that follow it."""
     joined = [""]
-    for piece in pieces:
-        if piece:
-            if piece[0].isalpha() and "\\" in joined[-1] and _ENDS_IN_COMMAND.search(joined[-1]):
-                joined.append(" ")
-            joined.append(piece)
+    for piece in filter(None, pieces):
+        last = joined[-1]
+        if piece[0].isalpha() and last[-1:].isalpha() and _ENDS_IN_COMMAND.search(last[-80:]):
+            joined.append(" ")
+        joined.append(piece)
     return "".join(joined)
 
 
@@ -265,7 +266,7 @@ def indented(latex: str) -> str:
     return latex.replace("\n", "\n  ").removesuffix("  ") if "\n" in latex else latex
 
 
-_ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[A-Za-z@]+$")
+_ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[A-Za-z@]+\Z")
 
 
 def _write(node: Node) -> str:

@@ -1,13 +1,16 @@
 """LaTeX's counters, so that a reference prints the number that the paper prints."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import TypeVar
 
+from texdeck.reader.memory import Memory
 from texdeck.reader.nodes import COMMAND, ENVIRONMENT, Cursor, Node, Nodes, spelling, walk
 from texdeck.reader.pointers import Target
 from texdeck.reader.vocabulary import ONE_NUMBER_FORMULAS, UNNUMBERED_FORMULAS, table
 
-COMMANDS = table("setcounter addtocounter numberwithin counterwithin counterwithout")
+T = TypeVar("T")
 
 _CLASS_FORMATS = {
     "IEEEtran": {"section": r"\Roman{section}", "subsection": r"\thesection-\Alph{subsection}"},
@@ -32,10 +35,11 @@ _ALGORITHM_LINES = table("""
 
 
 class Numbering:
-    def __init__(self, document_class: str, shows_block_ends: bool) -> None:
+    def __init__(self, document_class: str, shows_block_ends: bool, memory: Memory) -> None:
+        self._memory = memory
         self.labels: dict[str, Target] = {}
         self.current = Target()  # What a \label would name.
-        self._values: Counter[str] = Counter()
+        self._values: defaultdict[str, int] = defaultdict(int)
         self._within = {"subsection": "section", "subsubsection": "subsection"}
         self._within |= dict.fromkeys(("section", "figure", "table", "equation"), "chapter")
         self._formats: dict[str, str] = {}
@@ -105,13 +109,51 @@ class Numbering:
         return first, labels
 
     def name_labels(self, nodes: Nodes, target: Target) -> list[str]:
-        """Points the labels in a float at it, or at their line of an algorithm."""
-        labels = [value for _, value in _commands(nodes, ("label",))]
-        self.labels.update(dict.fromkeys(labels, target))
-        for node in walk(nodes) if len(labels) > 1 else ():
+        """Points the labels in a visual at it, or at their item or line."""
+        labels = []
+        for command, value in _commands(nodes, ("label", "refstepcounter")):
+            if command == "label":
+                self.labels[value] = target
+                labels.append(value)
+            else:
+                target = target._replace(number=self.step(value))
+        for node in walk(nodes) if labels else ():
             if node.kind is ENVIRONMENT and node.text in ("algorithmic", "pseudo"):
                 self._number_lines(node)
+            elif node.kind is ENVIRONMENT and node.text == "enumerate":
+                self._number_items(node)
         return labels
+
+    def _number_items(self, items: Node) -> None:
+        cursor = Cursor(items.children)
+        style, count = spelling(cursor.optional() or ()), 0
+        for node in cursor:
+            count += node[:2] == (COMMAND, "item")
+            if node[:2] == (COMMAND, "label"):
+                self.labels[cursor.name()] = item_target(style, count)
+
+    def _snapshot(self) -> Hashable:
+        tables = (self._values, self._within, self._formats)
+        return (
+            *(tuple(table.items()) for table in tables),
+            self._shared_equation,
+            self._shows_block_ends,
+        )
+
+    def remembered(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """What `function(*arguments, self)` gives and does, taken from the last read if it can be."""
+        key = function, arguments, self._snapshot()
+        known = self._memory.take(key)
+        if known is None:
+            labels, self.labels = self.labels, {}
+            result = function(*arguments, self)
+            known = result, self.labels, self._values.copy(), self._within.copy()
+            self.labels = labels
+        self._memory.keep(key, known)
+        result, labels, values, within = known
+        self.labels.update(labels)
+        self._values, self._within = values.copy(), within.copy()
+        return result
 
     def _number_lines(self, algorithm: Node) -> None:
         line = int(algorithm.text == "pseudo")
@@ -143,6 +185,15 @@ class Numbering:
         if match[1]:
             return self._show(match[1], depth + 3)
         return styled(match[2], self._values[match[3]]) if match[2] else ""
+
+
+def item_target(options: str, count: int) -> Target:
+    """By the list's options: enumitem's [label=(\\roman*)], or the short [(i)]."""
+    style = re.sub(r"\\(?!arabic|[Aa]lph|[Rr]oman)\w+|[{}$ ]", "", options)
+    if found := re.search(r"(?:label|ref)=([^,]*?)\\(\w+)\*([^,]*)(?!.*ref=)", style):
+        return Target("Item", found[1] + styled(found[2], count) + found[3].rstrip(".:"))
+    short = {"a": "alph", "A": "Alph", "i": "roman", "I": "Roman"}.get(style.strip("()."), "arabic")
+    return Target("Item", styled(short, count))
 
 
 def styled(style: str, value: int) -> str:

@@ -1,5 +1,6 @@
 """The words that a citation or a cross-reference prints."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from texdeck.language.characters import escape
 from texdeck.paper import Problem, Reference, Source, Word, WordKind
 from texdeck.reader.files import Files
+from texdeck.reader.nodes import TEXT, Cursor, Node, Nodes
 from texdeck.reader.vocabulary import CITATIONS, REFERENCES, pairs, table
 
 
@@ -18,14 +20,41 @@ class Target(NamedTuple):
     number: str = ""
 
 
+class Entry(NamedTuple):
+    """One of the bibliography, in plain text."""
+
+    surnames: tuple[str, ...] = ()  # "others" stands for more.
+    year: str = ""
+    title: str = ""
+    venue: str = ""
+
+    @property
+    def label(self) -> str:
+        names = self.surnames
+        if len(names) == 2 and names[1] != "others":
+            who = " and ".join(names)
+        elif names:
+            who = names[0] + " et al." * (len(names) > 1)
+        else:
+            words = re.sub("[,:.]", "", self.title).split()
+            who = " ".join(words[:3]) + "…" * (len(words) > 3)
+        return ", ".join(filter(None, (who, self.year)))
+
+    def reference(self, key: str) -> Reference:
+        shown = [name for name in self.surnames[:3] if name != "others"]
+        authors = ", ".join(shown) + " et al." * (len(shown) < len(self.surnames))
+        return Reference(
+            key, *map(escape, (self.label, authors, self.year, self.title, self.venue))
+        )
+
+
 @dataclass
 class Context:
     """What the words of a paragraph depend on, beyond its own source."""
 
     files: Files
     labels: Mapping[str, Target] = field(default_factory=dict)
-    references: Mapping[str, Reference] = field(default_factory=dict)
-    plain_labels: Mapping[str, str] = field(default_factory=dict)  # The references', as text.
+    references: Mapping[str, Entry] = field(default_factory=dict)
     image_folders: tuple[str, ...] = ()
     language: str = "english"
     has_bibliography: bool = True
@@ -88,14 +117,29 @@ def reference_word(command: str, keys: list[str], source: Source, context: Conte
     return Word(text or "…", latex, source, WordKind.REFERENCE, targets=tuple(keys))
 
 
+def citation_arguments(command: Node, cursor: Cursor) -> list[Nodes]:
+    """The note before, the note after, and the keys."""
+    if command.children:
+        return [group.children for group in command.children]
+    cursor.skip("*")
+    prefix = cursor.optional("<")
+    first, second = cursor.optional(), cursor.optional()
+    before, after = (prefix, first) if second is None else (first, second)
+    keys = list(cursor.argument())
+    while command.text.endswith("cites") and (more := cursor.arguments("oog")[2]):
+        keys += (Node(TEXT, ",", command.source), *more)
+    return [before or (), after or (), keys]
+
+
 def citation_word(
     command: str, notes: tuple[str, str], keys: list[str], source: Source, context: Context
 ) -> Word:
     """One for \\cite is bracketed here. `settle` may make a noun of it."""
+    keys = [key.lstrip("*") for key in keys]  # REVTeX merges the starred ones.
     for key in keys:
         if key not in context.references and context.has_bibliography:
             context.warn(source, f"the bibliography has no entry {key}")
-    labels = [context.plain_labels[key] for key in keys if key in context.plain_labels]
+    labels = [context.references[key].label for key in keys if key in context.references]
     is_named = CITATIONS[command]
     if "year" in command:
         labels = [context.references[key].year for key in keys if key in context.references]

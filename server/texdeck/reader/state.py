@@ -1,11 +1,12 @@
 """What a paper has declared so far."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from texdeck.paper import Definition, Package, Problem, Source
 from texdeck.reader.macros import Macro
-from texdeck.reader.nodes import Nodes
+from texdeck.reader.nodes import Node, Nodes
 
 
 class Theorem(NamedTuple):
@@ -33,6 +34,7 @@ class Declarations:
     input_folders: list[str] = field(default_factory=list)
     bibliographies: list[tuple[str, Source]] = field(default_factory=list)
     syntax: list[tuple[str, str]] = field(default_factory=list)  # Changes to `Syntax`, by field.
+    counters: list[Node] = field(default_factory=list)  # A library's commands about numbering.
     languages: list[str] = field(default_factory=list)  # The main one last.
 
     def absorb(self, other: "Declarations") -> None:
@@ -52,8 +54,12 @@ class State:
     in_body: bool = True  # A file with no \documentclass is all body.
     expl3: bool = False
     visual_depth: int = 0
-    labels: set[str] = field(default_factory=set)
-    cited: dict[str, None] = field(default_factory=dict)
+    picture_depth: int = 0
+    steps: int = 0
+    version: int = 0  # Stands for every change so far to what commands mean.
+    labels: list[str] = field(default_factory=list)
+    cited: list[str] = field(default_factory=list)
+    unknown_terms: set[str] = field(default_factory=set)
     used_terms: set[str] = field(default_factory=set)
     # For each open group, the macros to restore when it ends.
     scopes: list[dict[str, Macro | None]] = field(default_factory=list)
@@ -67,6 +73,10 @@ class State:
             macros[name] = macro
         else:
             macros.pop(name, None)
+        self.changed(name)
+
+    def changed(self, what: Hashable) -> None:
+        self.version = hash((self.version, what))
         self.followable.clear()
 
     def close_scope(self) -> None:

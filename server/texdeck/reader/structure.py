@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from texdeck.paper import Directives, Source, VisualKind, fingerprint
 from texdeck.reader import directives, floats, numbering, vocabulary
 from texdeck.reader.definitions import NUMBER_FORMAT
 from texdeck.reader.drafts import Content, ParagraphDraft, SectionDraft, VisualDraft
+from texdeck.reader.memory import Memory
 from texdeck.reader.nodes import (
     COMMAND,
     DIRECTIVE,
@@ -29,7 +31,7 @@ from texdeck.reader.nodes import (
 )
 from texdeck.reader.pointers import Context, Target
 from texdeck.reader.state import State, Theorem
-from texdeck.reader.words import environment_signature, read_text
+from texdeck.reader.words import environment_signature, is_known_in_text, read_text
 
 _ABSTRACT_TITLE = re.compile(
     r"\W*(abstract|r[ée]sum[ée]|zusammenfassung|kurzfassung|resumen|resumo|sommario)\W*$", re.I
@@ -46,22 +48,24 @@ _ACTIVE_COMMANDS = _BLOCK_COMMANDS.union(
     vocabulary.DROPPED,
     vocabulary.NAMED_HEADINGS,
     vocabulary.APPENDIX_STARTS,
-    numbering.COMMANDS,
+    vocabulary.NUMBERING_COMMANDS,
     (NUMBER_FORMAT, "label", "twocolumn", "part", "email", "maketitle"),
 )
 _UNPRINTED = {**vocabulary.LAYOUT, "\\": "so", "hspace": "sm", " ": ""}
+_ReadVisuals = Callable[..., list[VisualDraft]]
 _DISPLAY_MARKS = ("$$", "\\[")
 
 
 class Outline:
-    def __init__(self, state: State, context: Context) -> None:
+    def __init__(self, state: State, context: Context, memory: Memory) -> None:
         self.sections: list[SectionDraft] = []
         self.front_matter: list[tuple[str, list[Nodes]]] = []
         self.title_pages: list[Node] = []
         self.bibliographies: list[Node] = []
         hides_ends = any("noend" in package.options for package in state.declared.packages)
-        self.numbering = numbering.Numbering(state.document_class, not hides_ends)
+        self.numbering = numbering.Numbering(state.document_class, not hides_ends, memory)
         self._theorems = state.declared.theorems
+        self._counters = state.declared.counters
         self._context = context
         self._section: SectionDraft | None = None
         self._nodes: list[Node] = []  # Those of the open paragraph.
@@ -69,14 +73,15 @@ class Outline:
         self._at_break = False  # A blank line has come, which a display may yet bridge.
         self._heading: Content = ()
         self._lists: list[bool] = []
-        self._items: list[int] = []
+        self._items: list[tuple[str, int]] = []  # Each list's options, and its items so far.
+        self._in_abstract = False
         self._in_proof = False
         self._in_appendix = False
         self._pending = self._inherited = directives.NONE
         self._ids: Counter[str] = Counter()
 
     def read(self, preamble: Nodes, body: Nodes) -> None:
-        cursor = Cursor(preamble)
+        cursor = Cursor((*self._counters, *preamble))
         for node in cursor:
             if node.kind is COMMAND and node.text in _PREAMBLE_COMMANDS:
                 self._command(node, cursor)
@@ -100,7 +105,7 @@ class Outline:
             elif kind is MATH and node.text in _DISPLAY_MARKS:
                 self._formula(node)
             elif kind is VERBATIM:
-                self._display(floats.read_listing(node, self.numbering))
+                self._display(*self._drafts(floats.read_listing, node))
             elif kind is DIRECTIVE:
                 self._directive(node)
             elif kind is GROUP and _has_blocks(node):
@@ -109,8 +114,22 @@ class Outline:
                 self._nodes.append(node)
             elif kind is COMMAND and node.text in _UNPRINTED:
                 cursor.arguments(_UNPRINTED[node.text])
+            elif kind is COMMAND and not self._has_headings() and not is_known_in_text(node.text):
+                self._skip_setting(node, cursor)
             elif not is_blank(node) and (kind is not GROUP or node.children):
                 self._begin_text(node)
+
+    def _has_headings(self) -> bool:
+        return self._section is not None and (self._section.rank is not None or self._in_abstract)
+
+    def _skip_setting(self, node: Node, cursor: Cursor) -> None:
+        """Before the text, an unknown command fills in some field of its class."""
+        if self._nodes and not self._at_break:
+            self._begin_text(node)
+            return
+        cursor.skip("*")
+        while cursor.sees(GROUP) or cursor.optional() is not None:
+            cursor.arguments("g")
 
     def _begin_text(self, node: Node) -> None:
         nodes = self._nodes
@@ -173,20 +192,21 @@ class Outline:
 
     def _command(self, node: Node, cursor: Cursor) -> None:
         name = node.text
-        if name in vocabulary.DROPPED:
+        if name in vocabulary.DROPPED and name != "refstepcounter":
             cursor.arguments(vocabulary.DROPPED[name])
         elif name == "label":
             self.numbering.labels[cursor.name()] = self.numbering.current
-        elif name in vocabulary.HEADINGS:
+        elif name in vocabulary.HEADINGS and not self._in_abstract:
             self._heading_command(node, cursor)
-        elif name in vocabulary.RUN_IN_HEADINGS or name == "item":
+        elif name in vocabulary.RUN_IN_HEADINGS or name in vocabulary.HEADINGS or name == "item":
             self._end_paragraph()
             self._heading = (
                 tuple(cursor.arguments("o" if name == "item" else "som")[-1]) or self._heading
             )
             if name == "item" and self._items:
-                self._items[-1] += 1
-                self.numbering.current = Target("Item", str(self._items[-1]))
+                options, count = self._items[-1]
+                self._items[-1] = options, count + 1
+                self.numbering.current = numbering.item_target(options, count + 1)
         elif name in ("abstract", "Abstract", "ABSTRACT"):
             groups = [group for group in cursor.arguments("oggggg")[1:] if group]
             self._abstract(node, [part for group in groups for part in (*group, _par(node))])
@@ -197,7 +217,7 @@ class Outline:
             cursor.arguments("som")
             cursor.log = None
             self._bare_visual(log, cursor)
-        elif name in numbering.COMMANDS:
+        elif name in vocabulary.NUMBERING_COMMANDS:
             self.numbering.follow(name, cursor)
         elif name == NUMBER_FORMAT:
             self.numbering.set_format(node.tail, node.children)
@@ -221,6 +241,8 @@ class Outline:
                 if not depth:
                     del cursor.pending[index]
                     break
+        elif name == "refstepcounter":
+            self.numbering.current = Target("", self.numbering.step(cursor.name()))
         else:
             cursor.arguments({"part": "som", "captionof": "smom"}.get(name, ""))
             self._at_break = bool(self._nodes)
@@ -263,8 +285,10 @@ class Outline:
         outer = self._section
         self._begin_section((), None, node.source).abstract = True
         if content:
+            self._in_abstract = True
             self._flow(content)
             self._end_paragraph()
+            self._in_abstract = False
             self._section = outer if outer and outer.rank is not None else None
 
     def _environment(self, node: Node, outer: Cursor) -> None:
@@ -282,7 +306,7 @@ class Outline:
             cursor.log = None
             kind, _ = cursor.arguments("mm")
             self._theorem(node._replace(text=spelling(kind), children=(*title, *cursor)))
-        elif name in vocabulary.PICTURES | vocabulary.TABULARS | vocabulary.ALGORITHMS:
+        elif name in _BARE_VISUALS:
             self._bare_visual([node], outer)
         elif name in vocabulary.TITLE_PAGES or self._is_title_block(node):
             self.title_pages.append(node)
@@ -293,10 +317,13 @@ class Outline:
                     if child.text in vocabulary.ABSTRACTS and child.kind is ENVIRONMENT
                 ]
             )
-        elif name in floats.WRAPPERS and floats.is_mostly_visual(node):
+        elif floats.has_caption(node) or (
+            name in floats.WRAPPERS and floats.is_mostly_visual(node)
+        ):
             self._float(node)
         elif name in vocabulary.SKIPPED_ENVIRONMENTS and name != "contributions":
-            self.bibliographies += [node] if "bibliography" in name or name == "references" else []
+            self.bibliographies += [node] if "bib" in name or name == "references" else []
+            self.front_matter += [(name, [node.children, ()])] if name == "affiliations" else []
         elif name == "math" or node.text in vocabulary.INLINE_LISTS:
             self._nodes.append(node) if self._nodes else self._begin_text(node)
         else:
@@ -312,7 +339,7 @@ class Outline:
 
     def _text_environment(self, node: Node, name: str) -> None:
         cursor = Cursor(node.children)
-        cursor.arguments(environment_signature(node.text))
+        options = spelling(cursor.arguments(environment_signature(node.text))[0])
         if name in vocabulary.ABSTRACTS and (name != "summary" or len(self.sections) < 2):
             self._abstract(node, [*cursor, _par(node)])
             return
@@ -324,7 +351,7 @@ class Outline:
             self._end_paragraph()
         if is_list:
             self._lists.append(vocabulary.LISTS[name])
-            self._items.append(0)
+            self._items.append((options or ("a" if self._lists[:-1] == [True] else ""), 0))
         elif name in vocabulary.NAMED_HEADINGS:
             self._named_section(node)
         elif name in vocabulary.APPENDIX_STARTS:
@@ -349,10 +376,10 @@ class Outline:
         self._in_proof, self._inherited = saved[:2]
 
     def _formula(self, node: Node) -> None:
-        number, labels = self.numbering.formula(node)
-        environment = node.text if node.kind is ENVIRONMENT else "displaymath"
-        draft = VisualDraft(VisualKind.FORMULA, node.source, environment, (node,), "Equation")
-        self._display(draft._replace(number=number, labels=tuple(labels)))
+        self._display(*self._drafts(floats.read_formula, node))
+
+    def _drafts(self, read: _ReadVisuals, *arguments: Hashable) -> list[VisualDraft]:
+        return self.numbering.remembered(_identified, read, *arguments)
 
     def _display(self, draft: VisualDraft) -> None:
         """A visual that stands within a sentence."""
@@ -367,7 +394,7 @@ class Outline:
             self._at_break = False
 
     def _float(self, node: Node) -> None:
-        for draft in floats.read_float(node, self.numbering):
+        for draft in self._drafts(floats.read_float, node):
             if node.text.rstrip("*") in vocabulary.FLOATS:
                 self._add_visual(draft)
             elif draft.caption or self._section:
@@ -387,53 +414,49 @@ class Outline:
 
     def _theorem(self, node: Node) -> None:
         key = node.text if node.text in self._theorems else node.text.rstrip("*")
-        name = vocabulary.THEOREMS.get(key, key.capitalize())
         theorem = self._theorems.get(key) or Theorem((), key)
-        name = read_text(theorem.name, self._context) or name
+        name = read_text(theorem.name, self._context) or vocabulary.THEOREMS.get(
+            key, key.capitalize()
+        )
         if re.match("proof|preuve|démonstration", name, re.IGNORECASE):
             self._text_environment(node, "proof")
             return
         self._end_paragraph()
-        cursor = Cursor(node.children)
-        title, labels = cursor.optional() or (), []
-        if theorem.label_prefix is not None:
-            title, label = cursor.arguments("mm")
-            labels = [f"{theorem.label_prefix}:{spelling(label)}"] if label else []
-        is_numbered = theorem.counter and not node.text.endswith("*")
-        number = self.numbering.step(theorem.counter, theorem.within) if is_numbered else ""
-        body = list(cursor)
-        inner = [n for n in body if n.kind is ENVIRONMENT and n.text.rstrip("*") in _SET_APART]
-        content = tuple(child for child in body if not any(child is other for other in inner))
-        self.numbering.labels.update(dict.fromkeys(labels, Target(name, number)))
-        labels += self.numbering.name_labels((*title, *content), Target(name, number))
-        for child in walk(content):
-            if child.kind is ENVIRONMENT and child.text.rstrip("*") in vocabulary.FORMULAS:
-                self.numbering.formula(child)
-        kind = VisualKind.ALGORITHM if name.startswith("Algorithm") else VisualKind.THEOREM
-        draft = VisualDraft(kind, node.source, node.text, content, name, number, tuple(labels))
-        is_theorem = kind is VisualKind.THEOREM
-        self._add_visual(draft._replace(**{"title" if is_theorem else "caption": tuple(title)}))  # type: ignore[arg-type]
-        self._flow(inner)
+        statement, apart = [], []
+        for child in node.children:
+            is_apart = child.kind is ENVIRONMENT and child.text.rstrip("*") in _SET_APART
+            (apart if is_apart else statement).append(child)
+        node = node._replace(children=tuple(statement))
+        self._add_visual(*self._drafts(floats.read_theorem, node, name, theorem._replace(name=())))
+        self._flow(apart)
 
     def _add_visual(self, draft: VisualDraft) -> str:
         for node in draft.content:
             if node.kind is DIRECTIVE:
                 self._directive(node)
-        identity = draft.labels[0] if draft.labels else ""
-        if not identity:
-            source = "".join(written(draft.content).split())
-            identity = f"{draft.kind}-{fingerprint(source)[:8]}"
-        self._ids[identity] += 1
-        if self._ids[identity] > 1:
-            identity += f"-{self._ids[identity]}"
+        identity = draft.id
+        while self._ids[identity]:
+            self._ids[draft.id] += 1
+            identity = f"{draft.id}-{self._ids[draft.id]}"
+        self._ids[identity] = 1
         draft = draft._replace(id=identity, directives=self._take_directives())
         self._open_section(draft.source).blocks.append(draft)
         return identity
 
 
-_PREAMBLE_COMMANDS = vocabulary.FRONT_MATTER | numbering.COMMANDS | {NUMBER_FORMAT}
+_PREAMBLE_COMMANDS = vocabulary.FRONT_MATTER | vocabulary.NUMBERING_COMMANDS | {NUMBER_FORMAT}
+_BARE_VISUALS = vocabulary.PICTURES | vocabulary.TABULARS | vocabulary.ALGORITHMS
 _SET_APART = vocabulary.FLOATS.keys() | vocabulary.PROOFS
 _PLAIN = vocabulary.table("center quote quotation flushleft flushright small em frontmatter")
+
+
+def _identified(read: _ReadVisuals, *arguments: object) -> list[VisualDraft]:
+    def identity(draft: VisualDraft) -> str:
+        return f"{draft.kind}-{fingerprint(''.join(written(draft.content).split()))[:8]}"
+
+    return [
+        d._replace(id=next(filter(None, d.labels), "") or identity(d)) for d in read(*arguments)
+    ]
 
 
 def _par(node: Node) -> Node:

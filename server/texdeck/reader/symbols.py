@@ -21,7 +21,7 @@ TEXT_SYMBOLS = {
     TeX=TeX LaTeX=LaTeX LaTeXe=LaTeX2e BibTeX=BibTeX XeTeX=XeTeX LuaTeX=LuaTeX textendash=–
     textemdash=— textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” lq=‘ rq=’
     textquotesingle=' textquotedbl=" guillemotleft=« guillemotright=» guillemetleft=« og=«_ fg=_»
-    guillemetright=» glqq=„ grqq=“ glq=‚ grq=‘ textdegree=° degree=° degres=° textcelsius=°C
+    guillemetright=» quotedblbase=„ flqq=« frqq=» ohm=Ω glqq=„ grqq=“ glq=‚ grq=‘ textdegree=° degree=° degres=° textcelsius=°C
     celsius=°C textmu=µ micro=µ textpm=± texttimes=× textminus=− textdiv=÷ textregistered=®
     texttrademark=™ textcopyright=© textsection=§ textdagger=† textdaggerdbl=‡ textbullet=•
     textperiodcentered=· textperthousand=‰ permil=‰ texteuro=€ textsterling=£ textdollar=$ textyen=¥
@@ -86,5 +86,7 @@ QUANTITIES = pairs("""
     SI=nu qty=nu si=u unit=u num=n ang=n SIrange=nnu qtyrange=nnu numrange=nn numlist=n SIlist=nu
     qtylist=nu numprint=n nombre=n numproduct=n qtyproduct=nu
 """)
+DINGBATS = pairs("51=✓ 52=✓ 53=✗ 54=✗ 55=✗ 56=✗ 72=★ 108=● 110=■ 115=▲")
+DINGBATS |= {str(start + n): str(n + 1) for start in (172, 182, 192, 202) for n in range(10)}
 # These are set as one unit, from the source as it stands.
 ATOMS = table("ce ch chem isotope ion ket bra braket abs norm") | FRACTIONS

@@ -32,7 +32,7 @@ HEADINGS = {
     **dict.fromkeys(("subsection", "bmsubsection"), 2),
     "subsubsection": 3,
 }
-RUN_IN_HEADINGS = table("paragraph subparagraph minisec runinhead subruninhead")
+RUN_IN_HEADINGS = table("paragraph subparagraph minisec parttitle bmhead runinhead subruninhead")
 # These head a section without taking its name.
 NAMED_HEADINGS = pairs("""
     acknowledgments=Acknowledgments acknowledgements=Acknowledgements ack=Acknowledgments
@@ -58,7 +58,7 @@ SKIPPED_ENVIRONMENTS = table("""
     classcode pacs PACS JEL graphicalabstract highlights tocentry dedication acronym nomenclature
     theglossary theindex tablenotes lrbox contributions credits coverletter epigraphs savequote
     motscles keypoints abbreviations fmtext references mcitethebibliography biblist bibdiv
-    thebibliography altabstract
+    thebibliography altabstract affiliations
 """)
 # The arguments of environments that only lay their content out.
 ENVIRONMENT_ARGUMENTS = rows(
@@ -70,6 +70,8 @@ ENVIRONMENT_ARGUMENTS = rows(
     omom="wrapfigure wraptable",
     oo="SCfigure SCtable",
 )
+
+NUMBERING_COMMANDS = table("setcounter addtocounter numberwithin counterwithin counterwithout")
 
 # Visuals.
 FLOATS = {
@@ -144,14 +146,14 @@ DROPPED = NOTES | rows(
     om="""footnote footnotetext endnote tablefootnote thanks index nomenclature Description glsadd
     ccsdesc sidenote tnotetext fntext cortext authornote titlenote tnote""",
     omo="marginnote",
-    o="footnotemark authornotemark printbibliography printglossary printnomenclature printacronyms",
+    o="lipsum blindtext Blindtext kant footnotemark authornotemark printbibliography printglossary printnomenclature printacronyms",
     sm="vspace enlargethispage",
     m="""pagestyle thispagestyle pagenumbering bibliographystyle hypersetup markright nocite
     keywords keyword kwd pacs PACS MSC JEL jel date journal preprint received revised accepted
     published dedicatory titlerunning authorrunning shorttitle shortauthors runningtitle runtitle
     runauthor runningauthor runninghead icmltitlerunning icmlkeywords IEEEpubid IEEEmembership
     IEEEspecialpapernotice IEEEcompsocitemizethanks orcid orcidID orcidlink corref tnoteref fnref
-    thanksref homepage urladdr curraddr altaffilmark inst IEEEauthorrefmark selectlanguage
+    thanksref support tablenote arabic value homepage urladdr curraddr altaffilmark inst IEEEauthorrefmark selectlanguage
     linespread setstretch hyphenation typeout message phantom vphantom hphantom addvspace needspace
     Needspace stepcounter refstepcounter graphicspath tablecomments tablerefs tablefoot facilities
     software editor submitto ams offprints correspondingauthor corresp correspondence funding
@@ -186,7 +188,7 @@ LAYOUT = rows(
     toprule midrule bottomrule IEEEraisesectionheading IEEEtitleabstractindextext smash nopagebreak
     IEEEcompsoctitleabstractindextext listoftodos appendixpage addappheadtotoc bibfnamefont - / @ !
     bibnamefont citenamefont BibitemOpen fnm sur snm fnms inits orgname orgdiv institution
-    department surname firstname lastname nobreakdash hrulefill dotfill samepage lowercase
+    cprotect string textls the number department surname firstname lastname nobreakdash hrulefill dotfill samepage lowercase
     """,
     o="pagebreak linebreak nolinebreak added highlight shortstack endfirsthead",
     oo="makebox framebox",
@@ -199,14 +201,14 @@ LAYOUT = rows(
 )
 SPACES = table("""
     quad qquad enspace enskip thinspace space hfill hfil nobreakspace newline break cr , ; : >
-    tabularnewline par sep and And AND
+    tabularnewline titlebreak par sep and And AND
 """) | {" "}
 # TeX's own commands that take a length or a number without braces.
 TAKES_LENGTH = table("""
     vskip hskip kern penalty looseness parskip parindent itemsep baselineskip tabcolsep leftskip
     rightskip hangindent hangafter tolerance emergencystretch interlinepenalty clubpenalty hsize
     widowpenalty arraycolsep abovedisplayskip belowdisplayskip topsep parsep spacefactor epsfxsize
-    epsfysize unitlength
+    epsfysize unitlength fontdimen font
 """)
 
 # Citations: whether they act as a noun. `cite` is judged by its sentence.
@@ -233,13 +235,14 @@ REFERENCES = {
 }
 
 # The title block.
-TITLES = table("title Title TITLE icmltitle articletitle aistatstitle mlsystitle titre")
+TITLES = table("title Title TITLE icmltitle articletitle aistatstitle mlsystitle titre titulo")
 AUTHORS = table("""
-    author Author authors AUTHOR name icmlauthor aistatsauthor mlsysauthor auteur twoauthors
+    author Author authors AUTHOR name icmlauthor aistatsauthor mlsysauthor auteur twoauthors autor AUTHORS
+    authorsnames ARTICLEAUTHORS
 """)
 INSTITUTES = table("""
     affiliation affil address institute institution icmlaffiliation altaffiltext AFF university
-    aistatsaddress mlsysaffiliation affiliations school
+    aistatsaddress mlsysaffiliation affiliations school authorsaffiliations
 """)
 FRONT_MATTER = TITLES | AUTHORS | INSTITUTES | {"subtitle", "email", "abstract", "ABSTRACT"}
 

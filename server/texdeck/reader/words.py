@@ -31,7 +31,13 @@ from texdeck.reader.nodes import (
     spelling,
     trimmed,
 )
-from texdeck.reader.pointers import Context, citation_word, reference_word, settle
+from texdeck.reader.pointers import (
+    Context,
+    citation_arguments,
+    citation_word,
+    reference_word,
+    settle,
+)
 
 Styles = tuple[str, ...]
 
@@ -54,6 +60,7 @@ _LENGTH = re.compile(
     r"\s*=?\s*[-+]?[\d.]*\s*(?:(?:true)?(?:pt|em|ex|cm|mm|in|bp|pc|sp|mu))?"
     r"(?:\s*(?:plus|minus)\s*-?[\d.]+\s*(?:fil+|[a-z]{2}))*"
 )
+_STAR = re.compile(r"\*")
 _ENDS_SENTENCE = re.compile(r"[.!?:]$")
 _RAISED = {
     "textsuperscript": "textsuperscript",
@@ -62,6 +69,7 @@ _RAISED = {
 }
 _QUOTES = {"enquote": "“”", "textquote": "“”", "say": "“”", "blockquote": "“”"}
 _ADDRESSES = vocabulary.table("url nolinkurl path email doi")
+_DROP_CAPS = ("IEEEPARstart", "PARstart", "lettrine")
 _CASES = {
     **dict.fromkeys(("MakeUppercase", "MakeTextUppercase", "uppercase"), str.upper),
     **dict.fromkeys(("MakeLowercase", "MakeTextLowercase"), str.lower),
@@ -161,7 +169,9 @@ class _Builder:
                 self._run.append(_slice(piece, position, start))
             if match[0] == '"':
                 mark = (
-                    "”" if self._run and self._run[-1].text[-1] not in "([" or self._glued else "“"
+                    "”"
+                    if self._run and self._run[-1].text[-1:] not in ("(", "[") or self._glued
+                    else "“"
                 )
             else:
                 mark = _GERMAN[match[0][1]] if match[0][0] == '"' else _LIGATURES[match[0]]
@@ -210,6 +220,8 @@ class _Builder:
             self._symbol(symbols.TEXT_SYMBOLS[name], source, styles)
         elif name in symbols.ACCENTS:
             self._accent(node, cursor, styles)
+        elif name == "," and self._is_within_number(cursor):
+            self._run.append(_Piece("", source, styles, "\\,"))
         elif name in _SEPARATORS:
             cursor.arguments(_SEPARATORS[name])
             self._space()
@@ -224,12 +236,19 @@ class _Builder:
             wrapped = (Node(MATH, "$", source, tuple(argument), "$"),)
             self.add(wrapped if name == "ensuremath" else argument, styles)
         elif name in vocabulary.TAKES_LENGTH:
-            if not cursor.match(_LENGTH).strip()[-1:].isalpha() and cursor.sees(COMMAND):
+            has_unit = cursor.match(_LENGTH).strip()[-1:].isalpha()
+            if not has_unit and name != "fontdimen" and cursor.sees(COMMAND):
                 cursor.token()
             if name in ("hskip", "vskip"):
                 self._space()
         else:
             self._rare_command(node, cursor, styles)
+
+    def _is_within_number(self, cursor: Cursor) -> bool:
+        """As in 10\\,000 and 95\\,\\%."""
+        if not self._run or not cursor.pending or not self._run[-1].text[-1:].isdigit():
+            return False
+        return bool(re.match(r"%|\d{3}(?!\d)", cursor.pending[-1].text))
 
     def _rare_command(self, node: Node, cursor: Cursor, styles: Styles) -> None:
         name, source = node.text, node.source
@@ -245,9 +264,13 @@ class _Builder:
             if text := "".join(word.text for word in inner):
                 latex = f"\\{_RAISED[name]}{{{''.join(word.latex for word in inner)}}}"
                 self._run.append(_Piece(text, source, styles, latex))
+        elif name == "ding":
+            number = cursor.name()
+            text = symbols.DINGBATS.get(number, "•")
+            self._run.append(_Piece(text, source, styles, f"\\ding{{{number}}}"))
         elif name in _CASES:
             self._symbol(_CASES[name](read_text(cursor.argument(), self._context)), source, styles)
-        elif name in ("IEEEPARstart", "PARstart", "lettrine"):
+        elif name in _DROP_CAPS:
             _, first, rest = cursor.arguments("omm")
             self.add((*first, *rest), styles)
         elif name in symbols.QUANTITIES or name in symbols.ATOMS:
@@ -264,19 +287,27 @@ class _Builder:
         before = self._run or self._words
         in_sentence = bool(before) and not _ENDS_SENTENCE.search(before[-1].text)
         pending = cursor.pending
-        if pending and pending[-1].text == "[" and not node.tail:
-            cursor.optional()
+        cursor.match(_STAR)
         groups = []
-        while pending and pending[-1].kind is GROUP:
-            groups.append(pending.pop().children)
+        while pending and (
+            pending[-1].kind is GROUP or (pending[-1].text == "[" and not node.tail)
+        ):
+            if pending[-1].kind is GROUP:
+                groups.append(pending.pop().children)
+            elif cursor.optional() is None:
+                break
         following = pending[-1] if pending else None
+        has_text_after = following is not None and following.kind is TEXT
         if any(groups):
             longest = max(groups, key=lambda group: len(spelling(group)))
-            if in_sentence or " " in spelling(longest) or following and following.kind is TEXT:
+            is_prose = " " in spelling(longest) and not re.match(r"[\w ]+=", spelling(longest))
+            if in_sentence or is_prose or has_text_after:
                 self.add(longest, styles)
         elif following and following.text.lstrip().startswith("="):
             cursor.match(_LENGTH)
-        elif node.text.isalpha() and (in_sentence and following or groups or _is_space(following)):
+        elif node.text.isalpha() and (
+            (in_sentence and has_text_after) or groups or _is_space(following)
+        ):
             self._run.append(_Piece(node.text, node.source, styles, f"\\{node.text}{{}}"))
             if node.tail:
                 self._space()
@@ -331,7 +362,7 @@ class _Builder:
         if name in vocabulary.REFERENCES:
             word = reference_word(name, reference_keys(name, cursor), node.source, context)
         else:
-            before, after, keys = cursor.arguments("mmm")
+            before, after, keys = citation_arguments(node, cursor)
             notes = before and read_text(before, context), after and read_text(after, context)
             word = citation_word(
                 name, (notes[0] or "", notes[1] or ""), names(keys), node.source, context
@@ -362,6 +393,10 @@ class _Builder:
             self._space()
 
 
+def is_known_in_text(command: str) -> bool:
+    return not command.isalpha() or any(command in names for names in _TABLES)
+
+
 def environment_signature(name: str) -> str:
     default = "om" if name in vocabulary.TABULARS else "o"
     return vocabulary.ENVIRONMENT_ARGUMENTS.get(name, default)
@@ -378,6 +413,13 @@ _SKIPPED = {
     **vocabulary.rows(m="label input", mm="setcounter addtocounter multicolumn", som="caption"),
     "tikz": "",
 }
+
+
+_TABLES = (
+    *(_SEPARATORS, _SKIPPED, _QUOTES, _RAISED, _CASES, _ADDRESSES, _DROP_CAPS, ("ensuremath",)),
+    *(vocabulary.STYLES, vocabulary.STYLE_SWITCHES, vocabulary.CITATIONS, vocabulary.REFERENCES),
+    *(symbols.TEXT_SYMBOLS, symbols.ACCENTS, symbols.QUANTITIES, symbols.ATOMS),
+)
 
 
 def _is_space(node: Node | None) -> bool:
