@@ -29,10 +29,11 @@ class Bullet:
     depth: int = 0  # 1 for a sub-bullet of the bullet before.
     label: Phrase = ()  # The item's own label, printed in bold before the words.
     highlighted: frozenset[int] = frozenset()  # The indices to print in the accent colour.
+    reads_on: bool = False  # It continues the sentence of the bullet before, so has no capital.
 
     @property
     def words(self) -> Phrase:
-        return excerpt(self.sentence, self.kept)
+        return (spaced if self.reads_on else excerpt)(self.sentence, self.kept)
 
     @property
     def text(self) -> str:
@@ -112,8 +113,8 @@ class Recipe:
     title_sentence: Sentence | None = None
 
 
-def excerpt(sentence: Sentence, kept: tuple[int, ...]) -> Phrase:
-    """The chosen words, spaced so that they read well across the cuts, with a capital."""
+def spaced(sentence: Sentence, kept: tuple[int, ...]) -> Phrase:
+    """The chosen words, spaced so that they read well across the cuts."""
     words = []
     previous = -1
     for index in kept:
@@ -124,7 +125,13 @@ def excerpt(sentence: Sentence, kept: tuple[int, ...]) -> Phrase:
             word = word._replace(glued=closes or opened)
         words.append(word)
         previous = index
-    if words and kept[0] > 0:
+    return tuple(words)
+
+
+def excerpt(sentence: Sentence, kept: tuple[int, ...]) -> Phrase:
+    """The chosen words, with a capital."""
+    words = list(spaced(sentence, kept))
+    if words:
         first = words[0]
         # Names in code type or mixed case, such as "iPhone", keep their spelling.
         plain = set(first.styles) <= {"emph", "textit", "textbf"}

@@ -25,7 +25,7 @@ _THEOREM_WEIGHTS = (
 )
 _OTHER_THEOREM_WEIGHT = 0.35
 _SMALL_PRINT = re.compile(r"hyper-?parameter|notation|abbreviation|list of symbols", re.IGNORECASE)
-_FLOATS = (VisualKind.FIGURE, VisualKind.TABLE, VisualKind.ALGORITHM)
+FLOATS = (VisualKind.FIGURE, VisualKind.TABLE, VisualKind.ALGORITHM)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def _anchor(
     home = material.part_of[visual]
     weight = _weight(visual, len(found) - bool(holder), home)
     found.sort(key=material.position.__getitem__)
-    if visual.kind in _FLOATS and found:
+    if visual.kind in FLOATS and found:
         # A float may stand anywhere. It belongs where the text discusses it.
         parts = [material.part_of[material.paragraph_of[sentence]] for sentence in found]
         previews = (Role.ABSTRACT, Role.INTRODUCTION)
@@ -107,10 +107,19 @@ def _weight(visual: Visual, mentions: int, home: Part) -> float:
         name = f"{visual.name} {visual.environment}".lower()
         weights = (weight for pattern, weight in _THEOREM_WEIGHTS if pattern.search(name))
         weight = next(weights, _OTHER_THEOREM_WEIGHT) * (1.15 if visual.title else 1.0)
+        weight *= _clarity(visual)
     else:
         weight = _KIND_WEIGHTS[visual.kind]
     if visual.caption and _SMALL_PRINT.search(visual.caption[0].text):
         weight *= 0.4
-    if visual.kind in _FLOATS and home.role is Role.RESULTS:
+    if visual.kind in FLOATS and home.role is Role.RESULTS:
         weight *= 1.1
     return weight * (0.85 + 0.25 * math.log2(1 + min(mentions, 7)))
+
+
+def _clarity(theorem: Visual) -> float:
+    """A statement that is very long, or leans on numbered equations, is hard to follow."""
+    words = [word for sentence in theorem.statement for word in sentence.words]
+    points = any(word.kind is WordKind.REFERENCE for word in words)
+    symbols = sum(word.kind is WordKind.MATH for word in words)
+    return (0.6 if points else 1.0) * (0.75 if symbols > 14 or len(words) > 110 else 1.0)

@@ -1,6 +1,7 @@
 """Turns one sentence into bullets, and says how well they would serve."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from texdeck.compose.cues import Cue
@@ -11,6 +12,7 @@ from texdeck.paper import Sentence, WordKind
 
 _SHORTEST = 4
 _COMFORTABLE = 11
+_UNBROKEN = 14
 _LONGEST_FORMULA_TEXT = 20
 _LONGEST_TERM = 4
 _EXPLAINS_SYMBOLS = ("where", "with", "où", "avec", "wobei")
@@ -21,13 +23,16 @@ _TYPED_CITATION = re.compile(r"\bet al\b|\((19|20)\d\d[a-z]?\)")
 @dataclass(frozen=True)
 class Draft:
     bullets: tuple[Bullet, ...]
+    brief: Bullet | None  # Its shortest wording in one piece.
     reliance: Reliance
     quality: float  # 1 for a short, plain statement; 0 for one that no slide should show.
+    overlong: bool = False  # Only a key claim makes up for this.
 
 
 class BulletWriter:
-    def __init__(self, engine: RulesEngine) -> None:
+    def __init__(self, engine: RulesEngine, key_sentences: Collection[Sentence]) -> None:
         self._engine = engine
+        self._key_sentences = key_sentences
         self._drafts: dict[Sentence, Draft] = {}
 
     def draft(self, sentence: Sentence) -> Draft:
@@ -54,31 +59,46 @@ class BulletWriter:
     def _draft(self, sentence: Sentence) -> Draft:
         kept = self._engine.shorten(sentence)
         if not kept:
-            return Draft((), Reliance.ELSEWHERE, 0.0)
-        pieces = [(0, kept)]
-        if count_words(excerpt(sentence, kept)) > 16:
-            pieces = self._engine.split(sentence, kept) or pieces
-        bullets = tuple(_bullet(sentence, indices, depth) for depth, indices in pieces)
-        leans = reliance(excerpt(sentence, kept))
-        return Draft(bullets, leans, self._quality(sentence, bullets, leans))
+            return Draft((), None, Reliance.ELSEWHERE, 0.0)
+        brief = _bullet(sentence, kept)
+        bullets = self._split(sentence, kept) or (brief,)
+        if sentence in self._key_sentences:
+            # What the cut would lose of a key claim is worth a sub-bullet.
+            fuller = self._split(sentence, self._engine.claim(sentence))
+            if fuller and _longest(fuller) <= max(_UNBROKEN + 2, _longest(bullets)):
+                bullets = fuller
+        said = tuple(index for bullet in bullets for index in bullet.kept)
+        leans = reliance(excerpt(sentence, tuple(sorted(set(said)))))
+        overlong = _longest(bullets) > self._engine.longest_bullet
+        return Draft(bullets, brief, leans, self._quality(sentence, bullets, leans), overlong)
+
+    def _split(self, sentence: Sentence, kept: Indices) -> tuple[Bullet, ...]:
+        if count_words(excerpt(sentence, kept)) <= _UNBROKEN:
+            return ()
+        pieces = self._engine.split(sentence, kept)
+        return tuple(_bullet(sentence, indices, depth) for depth, indices in pieces)
 
     def _quality(self, sentence: Sentence, bullets: tuple[Bullet, ...], leans: Reliance) -> float:
-        lengths = [count_words(bullet.words) for bullet in bullets]
-        words = [word for bullet in bullets for word in bullet.words]
+        words = tuple(word for bullet in bullets for word in bullet.words)
+        longest, total = _longest(bullets), sum(count_words(bullet.words) for bullet in bullets)
         limit = self._engine.longest_bullet
-        if leans is Reliance.ELSEWHERE or sum(lengths) < _SHORTEST or max(lengths) > limit + 10:
+        if leans is Reliance.ELSEWHERE or total < _SHORTEST or longest > limit + 8:
             return 0.0
-        quality = 1 - 0.4 * max(0, max(lengths) - _COMFORTABLE) / (limit - _COMFORTABLE)
-        if max(lengths) > limit:
-            quality = 0.3  # Only a key claim makes up for this.
+        quality = 1 - 0.3 * max(0, longest - _COMFORTABLE) / (limit - _COMFORTABLE)
         text = " ".join(masked_text(bullet.words) for bullet in bullets)
         maths = sum(len(word.text) for word in words if word.kind is WordKind.MATH)
         quality *= 1 - min(0.6, maths / (maths + len(text)))
         flaws = (
             (Cue.ASIDE.is_in(text), 0.25),
             (Cue.ASIDE.marks(sentence), 0.7),
-            (sum(lengths) < 6, 0.75),
-            (leans is not Reliance.NONE, 0.8),
+            (total < 6, 0.7),
+            (total > 26, 0.8),
+            (len(bullets) > 1, 0.93),
+            (leans is Reliance.SLIGHT, 0.88),
+            (leans is Reliance.PREVIOUS, 0.7),
+            (not self._engine.is_statement(words), 0.5),
+            (any(word.kind is WordKind.CODE for word in words), 0.85),
+            (sentence.words[-1].text == "?", 0.7),
             (any(word.kind in _CITATIONS for word in words), 0.8),
             (bool(_TYPED_CITATION.search(text)), 0.7),
             (sentence.words[-1].text == ":", 0.3),
@@ -92,7 +112,12 @@ def _bullet(sentence: Sentence, kept: Indices, depth: int = 0) -> Bullet:
     # What the author emphasised in a few words is a term being defined.
     emphasised = frozenset(index for index in kept if "emph" in sentence.words[index].styles)
     is_term = len(emphasised) <= _LONGEST_TERM < len(kept)
-    return Bullet(sentence, kept, depth, highlighted=emphasised if is_term else frozenset())
+    highlighted = emphasised if is_term else frozenset()
+    return Bullet(sentence, kept, depth, highlighted=highlighted, reads_on=depth > 0)
+
+
+def _longest(bullets: tuple[Bullet, ...]) -> int:
+    return max(count_words(bullet.words) for bullet in bullets)
 
 
 def _fragment(sentence: Sentence, kept: Indices) -> Bullet | None:

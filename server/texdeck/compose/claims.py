@@ -13,9 +13,9 @@ _NARRATES = re.compile(r"we\b|to\b|for each\b|let\b", re.IGNORECASE)
 
 
 def claim_title(draft: Draft) -> Bullet | None:
-    if len(draft.bullets) != 1 or draft.reliance is not Reliance.NONE or draft.quality < 0.7:
+    bullet = draft.brief
+    if bullet is None or draft.reliance is not Reliance.NONE or draft.quality < 0.7:
         return None
-    bullet = draft.bullets[0]
     if count_words(bullet.words) > _LONGEST_CLAIM or _NARRATES.match(bullet.text):
         return None
     return replace(bullet, highlighted=frozenset()) if Cue.FINDING.marks(bullet.sentence) else None

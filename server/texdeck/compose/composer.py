@@ -21,6 +21,7 @@ from texdeck.compose.titles import Titler, heading
 from texdeck.compose.topics import Topic, summary_topic, text_topics, visual_topics
 from texdeck.deck import Deck, Recipe, Slide, SlideKind
 from texdeck.errors import TexdeckError
+from texdeck.language.roles import Role
 from texdeck.language.weights import Weights
 from texdeck.monitor import Monitor
 from texdeck.options import Options
@@ -223,7 +224,8 @@ class Composer:
 
     @cached_property
     def _writer(self) -> BulletWriter:
-        return BulletWriter(self._engine)
+        abstract = self._material.paragraphs(Role.ABSTRACT)
+        return BulletWriter(self._engine, {s for p in abstract for s in p.sentences})
 
     @cached_property
     def _filler(self) -> Filler:

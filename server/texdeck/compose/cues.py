@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from texdeck.paper import Sentence
 
@@ -13,17 +14,22 @@ class Cue(Enum):
         r"|essential|widely|intractable|cannot|hard|scarce|remains?)\b"
     )
     CONTRIBUTION = (
-        r"\bwe (\w+ly |also |then |first |further |here )?(propose|present|introduce|develop"
+        r"\b(we|I) (have )?(\w+ly |also |then |first |further |here |thus |therefore )?"
+        r"(propose|present|introduce|develop"
         r"|contribute|design|derive|prove|show|demonstrate|provide|formali[sz]e|extend|build|give"
-        r"|investigate|study|address|describe|establish|verify|implement|solve|appl(y|ie))e?d?\b"
+        r"|investigate|study|address|describe|establish|verify|implement|solve|appl(y|ie)"
+        r"|argue|outline|report|create|survey|explore|examine|analy[sz]e|formulate|construct)e?d?\b"
         r"|\b(in )?this (paper|work|article|thesis|study|letter|report|note)\b"
-        r"|\bour (\w+ )?(contributions?|approach|method|goal|aim|idea|algorithm|framework)\b"
+        r"|\bhere,? we\b|\b(is|are) (proposed|presented|introduced)\b"
+        r"|\bour (\w+ ){0,2}(contributions?|approach|method|goal|aim|idea|algorithm|framework)\b"
         r"|\bnous (proposons|présentons|montrons)\b"
     )
     FINDING = (
         r"\b(outperform\w*|improv(es?|ed)|achiev(es?|ed)|reduc(es?|ed)|faster|slower|better|best"
         r"|worse|higher|lower|fewer|significantly|(found|find|shown?|showed|shows|observed?"
-        r"|suggests?|indicates?|demonstrated?s?|confirms?) that|orders? of magnitude|agree\w*"
+        r"|suggests?|indicates?|demonstrated?s?|confirms?|concluded?|reveal(s|ed)?|proved?)"
+        r" (clearly )?that|largest|fastest|highest|lowest|(larger|smaller|more \w+|less \w+) than"
+        r"|orders? of magnitude|agree\w*"
         r"|consistent|increas(es|ed)|decreas(es|ed)|speed-?ups?|preserv(es|ed))\b|\d ?%"
     )
     DEFINITION = (
@@ -31,22 +37,40 @@ class Cue(Enum):
         r"|\bwe (call|define|say)\b|\b(denotes?|refers? to|consists? of)\b|^let\b"
     )
     FUTURE = r"\b(future|further (work|research)|we (plan|intend|hope)|open (question|problem))"
+    CLOSING = r"conclu|summar|fazit|zusammenfassung|bilan|(final|closing) remarks"
+    FIRST_PERSON = r"\b(we|our|I|my|nous|notre|wir)\b"
+    SETUP = r"^(let|suppose|assume|consider|say|take|fix|recall|soit|soient|sei)\b"
+    LEGEND = (
+        r"\b(panels?|subplots?|insets?|[xy]-axis|(horizontal|vertical) axis|error bars"
+        r"|(solid|dashed|dotted|red|blue|green|black|gr[ae]y|orange) (\w+ )?(line|curve|dot|bar)s?"
+        r"|(first|second|last|top|bottom|left|right) (row|column|plot)s?|this (plot|graph))\b"
+    )
+    # What the paper goes on to do, as opposed to what it offers.
+    TOUR = (
+        r"\b(section|chapter|appendi\w+)\b"
+        r"|\b(we|I) (\w+ )?(review|discuss|recall|explain|outline the|describe the|conclude)\b"
+    )
     # Talk about the text itself, or small print.
     ASIDE = (
         r"\b((this|next|previous|following|last|preceding) (sub)?(section|chapter|paragraph)"
-        r"|appendix|supplementary|the reader|for (brevity|simplicity|completeness|convenience)"
+        r"|appendi\w+|supplementary|the reader|for (brevity|simplicity|completeness|convenience)"
         r"|for (more |further )?details|we omit|beyond the scope|without loss of generality"
-        r"|(publicly|freely) available|available (at|online|on|from)|grateful|thank"
+        r"|(publicly|freely) available|available (at|online|on|from)|grateful|thanks?"
+        r"|github|accessed at|an overview of|(will|to) be (introduced|discussed|explained|defined)"
+        r"|will become clear|(we|I) (\w+ )?(define|introduce|discuss|give|describe|explain|list)"
+        r" (some|several|a few|a number of|various)|rest of (this|the) (paper|article|thesis)"
         r"|we (will |now |first |next |then |briefly )+(discuss|describe|turn|review|explain"
         r"|present|consider|look|give|see|show|introduce|recall)|we (begin|start|proceed|conclude)"
         r" (by|with|to)|let us|let.s|as follows|in what follows|the proof|abuse of notation)\b"
     )
 
-    def __init__(self, pattern: str) -> None:
-        self._pattern = re.compile(pattern, re.IGNORECASE)
-
     def marks(self, sentence: Sentence) -> bool:
         return self.is_in(sentence.prose)
 
     def is_in(self, text: str) -> bool:
-        return self._pattern.search(text) is not None
+        return _occurs(self.value, text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _occurs(pattern: str, text: str) -> bool:
+    return re.search(pattern, text, re.IGNORECASE) is not None

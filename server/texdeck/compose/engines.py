@@ -14,10 +14,11 @@ from texdeck.language.clauses import split_clauses
 from texdeck.language.grounding import ground
 from texdeck.language.reduction import Reducer
 from texdeck.language.roles import Role, section_roles
+from texdeck.language.tags import has_finite_verb
 from texdeck.language.tidying import tidy
 from texdeck.language.weights import Weights
 from texdeck.options import Options
-from texdeck.paper import Paper, Paragraph, Sentence
+from texdeck.paper import Paper, Paragraph, Phrase, Sentence
 
 if TYPE_CHECKING:
     from texdeck.models.pool import Models
@@ -27,6 +28,7 @@ Indices = tuple[int, ...]
 
 # What a sentence gains, on the classifier's scale of 0 to 1, when BART's summary uses it.
 _SUMMARY_BONUS = (0.3, 0.15)
+_LONGEST_KEY_CLAIM = 24
 # The kind of sentence that an audience wants from each kind of section.
 _ROLE_CUES = {
     Role.BACKGROUND: Cue.DEFINITION,
@@ -52,8 +54,15 @@ class RulesEngine:
             for sentence, score in baseline.score_sentences(paragraph, self.weights).items()
         }
 
-    def shorten(self, sentence: Sentence, within: Indices | None = None) -> Indices:
-        return tuple(index for index in tidy(sentence) if within is None or index in within)
+    def shorten(self, sentence: Sentence) -> Indices:
+        return tidy(sentence)
+
+    def claim(self, sentence: Sentence) -> Indices:
+        """A key sentence, which is cut less than others."""
+        return tidy(sentence)
+
+    def is_statement(self, words: Phrase) -> bool:
+        return True  # The tagger knows only English.
 
     def split(self, sentence: Sentence, kept: Indices) -> list[tuple[int, Indices]]:
         """A long sentence as bullets, each with its depth. Empty if it must stay whole."""
@@ -76,8 +85,14 @@ class ClassifierEngine(RulesEngine):
     def score(self, paragraphs: Sequence[Paragraph]) -> dict[Sentence, float]:
         return {s: self._ranks[s] for paragraph in paragraphs for s in paragraph.sentences}
 
-    def shorten(self, sentence: Sentence, within: Indices | None = None) -> Indices:
-        return self._reducer.reduce(sentence, within)
+    def shorten(self, sentence: Sentence) -> Indices:
+        return self._reducer.reduce(sentence)
+
+    def claim(self, sentence: Sentence) -> Indices:
+        return self._reducer.reduce(sentence, target=_LONGEST_KEY_CLAIM)
+
+    def is_statement(self, words: Phrase) -> bool:
+        return has_finite_verb(words)
 
     def split(self, sentence: Sentence, kept: Indices) -> list[tuple[int, Indices]]:
         return split_clauses(sentence, kept)
@@ -133,8 +148,8 @@ class BartEngine(ClassifierEngine):
                 scores[sentence] += bonus
         return scores
 
-    def shorten(self, sentence: Sentence, within: Indices | None = None) -> Indices:
-        return super().shorten(sentence, within or self._spans.get(sentence))
+    def shorten(self, sentence: Sentence) -> Indices:
+        return self._reducer.reduce(sentence, self._spans.get(sentence))
 
     def blocks(self, runs: Sequence[Block], minimum: int, maximum: int) -> list[Block]:
         gain = ExactGain if self.options.scoring == "exact" else SeamGain

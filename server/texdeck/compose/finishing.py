@@ -66,11 +66,9 @@ class Finisher:
             return -1
         if topic.anchor:
             return topic.anchor.position
-        places = [position[s] for s in content.sentences if not self._in_abstract(s)]
+        role_of = self._material.role_of
+        places = [position[s] for s in content.sentences if role_of(s) is not Role.ABSTRACT]
         return median_low(places or [position[topic.paragraphs[-1].sentences[0]]])
-
-    def _in_abstract(self, sentence: Sentence) -> bool:
-        return self._material.part_of[self._material.paragraph_of[sentence]].role is Role.ABSTRACT
 
     def _take_paragraphs(self, content: Content) -> tuple[Paragraph, ...]:
         anchor = content.topic.anchor

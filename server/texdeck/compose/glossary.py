@@ -8,6 +8,7 @@ from typing import NamedTuple
 from texdeck.compose.material import Material
 from texdeck.compose.slides import Content
 from texdeck.language.tags import tag_words
+from texdeck.language.tokens import word_set
 from texdeck.language.weights import is_stop_word
 from texdeck.paper import Paper, Phrase, Sentence, VisualKind, WordKind, plain_text
 
@@ -17,6 +18,11 @@ _SIMPLE_MATH = re.compile(r"\$((?:\\[a-zA-Z]+(?:\{\\?\w+\})?|[a-zA-Z])(?:_\{?\\?
 _MEANS = ("is", "are", "denotes", "denote", "be", "represents")
 _ENDS_MEANING = (",", ".", ";", "and", "(")
 _LONGEST_MEANING = 7
+_OFTEN_EXPLAINED = 4
+_TELLS_NOTHING = word_set("""
+    parameter value number numbers set function variable constant point vector matrix element term
+    case form quantity
+""")
 
 
 class _Entry(NamedTuple):
@@ -90,8 +96,9 @@ class Glossary:
         near = [e for e in known if material.part_of[material.paragraph_of[e.sentence]] is home]
         if near:
             return min(near, key=lambda entry: abs(material.position[entry.sentence] - position))
-        heads = {entry.words[-2].text.lower() for entry in entries}
-        return known[0] if known and len(name) > 1 and len(heads) == 1 else None
+        heads = {entry.words[-1].text.lower() for entry in entries}
+        distinctive = "_" in name or "cal" in name or len(entries) >= _OFTEN_EXPLAINED
+        return known[0] if known and distinctive and len(heads) == 1 else None
 
 
 def _abbreviations(words: Phrase) -> Iterator[tuple[str, Phrase]]:
@@ -123,8 +130,10 @@ def _symbols(words: Phrase) -> Iterator[tuple[str, Phrase]]:
         ):
             continue
         meaning = _stated_meaning(words, index) or _apposed_meaning(words, index)
-        if meaning:
-            yield found[1], _plain(meaning)
+        if len(meaning) > 1 or (meaning and meaning[0].text.lower() not in _TELLS_NOTHING):
+            colon = word._replace(text=":", latex=":", kind=WordKind.PUNCTUATION, glued=True)
+            first = meaning[0]._replace(glued=False)
+            yield found[1], _plain((word._replace(glued=False), colon, first, *meaning[1:]))
 
 
 def _stated_meaning(words: Phrase, index: int) -> Phrase:
@@ -136,8 +145,7 @@ def _stated_meaning(words: Phrase, index: int) -> Phrase:
     meaning = words[index + 3 : index + end]
     if not meaning or any(word.kind not in (WordKind.TEXT, WordKind.MATH) for word in meaning):
         return ()
-    colon = words[index]._replace(text=":", latex=":", kind=WordKind.PUNCTUATION, glued=True)
-    return (words[index], colon, *meaning) if meaning[-1].kind is WordKind.TEXT else ()
+    return meaning if meaning[-1].kind is WordKind.TEXT else ()
 
 
 def _apposed_meaning(words: Phrase, index: int) -> Phrase:
@@ -146,14 +154,15 @@ def _apposed_meaning(words: Phrase, index: int) -> Phrase:
         (i for i in range(index - 2, max(-1, index - 5), -1) if words[i].text.lower() in articles),
         None,
     )
-    if start is None or (start and words[start - 1].text == "of"):
+    is_number_set = "mathbb" in words[index].latex
+    if is_number_set or start is None or (start and words[start - 1].text == "of"):
         return ()
     meaning = words[start + 1 : index]
     if any(word.kind is not WordKind.TEXT or is_stop_word(word.text) for word in meaning):
         return ()
     tags = tag_words(words)[start + 1 : index]
     if tags[-1].startswith("NN") and all(tag.startswith(("NN", "JJ")) for tag in tags):
-        return words[start + 1 : index + 1]
+        return meaning
     return ()
 
 

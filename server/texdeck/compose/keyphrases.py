@@ -12,7 +12,7 @@ from texdeck.paper import Phrase, WordKind
 _LONGEST = 4
 _VAGUE = word_set("""
     various different new first second last next previous respective corresponding certain own
-    possible given
+    possible given all large small typical particular several
 """)
 
 
@@ -33,6 +33,12 @@ def key_phrases(
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 
+def opening_phrase(caption: Phrase, language: str) -> Phrase:
+    """The noun phrase that a caption starts with, if it has two words or more."""
+    first = next(_noun_phrases(caption), ()) if language == "english" else ()
+    return first if len(first) > 1 and first[0] in caption[:2] else ()
+
+
 def _noun_phrases(words: Phrase) -> Iterator[Phrase]:
     tagged = zip(words, tag_words(words), strict=True)
     for is_nominal, group in groupby(
@@ -42,6 +48,7 @@ def _noun_phrases(words: Phrase) -> Iterator[Phrase]:
             and (pair[1].startswith("NN") or pair[1] == "JJ")
             and pair[0].text.lower() not in _VAGUE
             and not is_stop_word(pair[0].text)
+            and "texttt" not in pair[0].styles
         ),
     ):
         run = list(group)

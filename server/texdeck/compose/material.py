@@ -7,6 +7,7 @@ from texdeck.paper import Paper, Paragraph, Sentence, Visual
 
 class Material:
     def __init__(self, paper: Paper) -> None:
+        self.title = paper.title
         self.parts = select(paper)
         self.part_of: dict[Paragraph | Visual, Part] = {}
         self.paragraph_of: dict[Sentence, Paragraph] = {}
@@ -20,6 +21,9 @@ class Material:
         """The selected paragraphs with one of these roles, or all of them."""
         parts = (part for part in self.parts if not roles or part.role in roles)
         return tuple(paragraph for part in parts for paragraph in part.paragraphs)
+
+    def role_of(self, sentence: Sentence) -> Role:
+        return self.part_of[self.paragraph_of[sentence]].role
 
     def is_selected(self, sentence: Sentence) -> bool:
         return self.paragraph_of.get(sentence) in self.selected

@@ -32,7 +32,7 @@ class Taste:
     """How many sentences a slide takes, and how good they must be."""
 
     most: int = 4
-    floor: float = 0.33
+    floor: float = 0.4
     fewest: int = 2
     repeats: bool = True  # What is left of a topic may give another slide.
     wordless: bool = True  # A visual may have a slide without any sentence.
@@ -102,7 +102,10 @@ class Planner:
         if topic.is_list:
             merits = self._list_merits(topic)
         else:
-            merits = self._picker.pick(topic, taste.most - bool(anchor), taste.floor)
+            most, floor = (
+                (taste.most - 1, 1.2 * taste.floor) if anchor else (taste.most, taste.floor)
+            )
+            merits = self._picker.pick(topic, most, floor)
         content = self._filler.fill(topic, list(merits))
         if content is None or (not anchor and len(content.bullets) < taste.fewest):
             return None
@@ -112,6 +115,10 @@ class Planner:
         if not (merits or taste.wordless):
             return None
         weight = anchor.weight
+        if content.exhibit and not content.sentences:
+            # With no words, a small thing leaves the frame empty and a table leaves it mute.
+            speaks = anchor.visuals[0].kind is VisualKind.FIGURE and anchor.visuals[0].caption
+            weight *= 0.9 if speaks else 0.75 if content.exhibit.height > 0.4 else 0.6
         if anchor.visuals[0].kind in (VisualKind.FORMULA, VisualKind.LISTING):
             # These have no caption, and say nothing unless the text introduces them.
             introduced = any(b.sentence in anchor.mentions for b in content.bullets)
@@ -123,7 +130,8 @@ class Planner:
         hopes = self._picker.hopes(topic)
         if any(self._picker.is_said(sentence) for sentence in sentences[:2]):
             return {}
-        return {sentence: hopes[sentence] for sentence in sentences if sentence in hopes}
+        readability = self._picker.readability
+        return {s: hopes[s] * readability(s) for s in sentences if s in hopes}
 
     def _upper_bound(self, topic: Topic) -> float:
         text = _text_value(self._picker.hopes(topic).values())
@@ -144,7 +152,7 @@ class Planner:
         fullness = self._counts[topic.part.role] / (share * scale)
         crowding = 0.15 * self._counts[topic.part] + 0.08 * self._counts[_chapter(topic)]
         if topic.anchor:
-            crowding += 0.1 * self._counts[topic.part, topic.anchor.visuals[0].kind]
+            crowding += 0.18 * self._counts[topic.part, topic.anchor.visuals[0].kind]
         return weight / (1 + 0.4 * fullness**2) / (1 + crowding / scale)
 
 

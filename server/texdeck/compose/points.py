@@ -1,20 +1,23 @@
 """Picks the sentences that a topic's slide says."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import islice
 
-from texdeck.compose.anchors import Anchor
 from texdeck.compose.bullets import BulletWriter
 from texdeck.compose.cues import Cue
 from texdeck.compose.material import Material
-from texdeck.compose.standalone import Reliance
+from texdeck.compose.relevance import Relevance
+from texdeck.compose.standalone import Reliance, count_words
 from texdeck.compose.topics import Topic
-from texdeck.language.roles import Role
 from texdeck.language.weights import Weights, terms
-from texdeck.paper import Sentence, VisualKind, WordKind
+from texdeck.paper import Sentence, WordKind
 
 # The share of their terms above which two bullets say the same thing.
-_REPEAT = 0.6
+_REPEAT = 0.55
+# A deck may have one overlong bullet, and one more for so many other sentences.
+_SENTENCES_PER_OVERLONG = 30
+_LONGEST_ITEM = 22
 
 
 def best_sentences(
@@ -39,10 +42,11 @@ class Picker:
         scores: Mapping[Sentence, float],
     ) -> None:
         self._material = material
-        self._weights = weights
+        self._relevance = Relevance(material, weights)
         self._writer = writer
         self._scores = scores
         self._said: dict[Sentence, frozenset[str]] = {}
+        self._terms = cache(self._find_terms)
 
     def pick(self, topic: Topic, most: int, floor: float) -> dict[Sentence, float]:
         """Up to `most` sentences whose merit is above the floor, the best first."""
@@ -56,7 +60,7 @@ class Picker:
                 if hope <= (merits[best] if best else floor):
                     break
                 if sentence not in picked and self._may_follow(sentence, picked):
-                    merits[sentence] = hope * self._writer.draft(sentence).quality
+                    merits[sentence] = hope * self._fitness(sentence, topic, picked)
                     if merits[sentence] > (merits[best] if best else floor):
                         best = sentence
             if best is None:
@@ -66,13 +70,11 @@ class Picker:
 
     def hopes(self, topic: Topic) -> dict[Sentence, float]:
         """The most merit that each unused sentence can have, the highest first."""
-        sentences = [s for paragraph in topic.paragraphs for s in paragraph.sentences]
-        nearness = self._nearness(topic.anchor, sentences) if topic.anchor else {}
+        # Beside a visual, being about it matters more than a sentence's own worth.
+        base = 0.4 if topic.anchor else 0.0
         hopes = {
-            sentence: self._scores[sentence]
-            * self._suitability(sentence, topic)
-            * nearness.get(sentence, 1.0)
-            for sentence in sentences
+            sentence: (base + (1 - base) * self._scores[sentence]) * relevance
+            for sentence, relevance in self._relevance.of(topic).items()
             if sentence in self._scores and sentence not in self._said
         }
         return dict(sorted(hopes.items(), key=lambda item: -item[1]))
@@ -81,8 +83,35 @@ class Picker:
         for sentence in sentences:
             self._said[sentence] = self._terms(sentence)
 
+    def readability(self, item: Sentence) -> float:
+        """A list's item is shown whatever its faults, but a long one counts for little."""
+        bullets = self._writer.draft(item).bullets
+        return 0.3 if any(count_words(b.words) > _LONGEST_ITEM for b in bullets) else 1.0
+
     def is_said(self, sentence: Sentence) -> bool:
         return sentence in self._said
+
+    def _fitness(self, sentence: Sentence, topic: Topic, picked: Mapping[Sentence, float]) -> float:
+        """At most 1: how well the sentence's bullet would read on this slide."""
+        draft = self._writer.draft(sentence)
+        fitness = draft.quality
+        if draft.overlong and not (self._is_key(sentence, topic) and self._has_room(picked)):
+            fitness *= 0.4
+        if picked and self._material.previous.get(sentence) not in picked:
+            related = any(self._terms(sentence) & self._terms(other) for other in picked)
+            fitness *= (1.0 if related else 0.8) * (0.8 if draft.reliance else 1.0)
+        if Cue.FUTURE.marks(sentence) and any(map(Cue.FUTURE.marks, picked)):
+            fitness *= 0.5
+        return fitness
+
+    def _is_key(self, sentence: Sentence, topic: Topic) -> bool:
+        if topic.anchor:
+            return sentence in topic.anchor.mentions and Cue.FINDING.marks(sentence)
+        return topic.cue is not None and self._relevance.of(topic)[sentence] > 1.4
+
+    def _has_room(self, picked: Iterable[Sentence]) -> bool:
+        overlong = sum(self._writer.draft(s).overlong for s in (*self._said, *picked))
+        return overlong <= len(self._said) // _SENTENCES_PER_OVERLONG
 
     def _may_follow(self, sentence: Sentence, picked: Mapping[Sentence, float]) -> bool:
         leans = self._writer.draft(sentence).reliance
@@ -92,55 +121,7 @@ class Picker:
         others = (*self._said.values(), *map(self._terms, picked))
         return not any(2 * len(own & other) > _REPEAT * (len(own) + len(other)) for other in others)
 
-    def _terms(self, sentence: Sentence) -> frozenset[str]:
+    def _find_terms(self, sentence: Sentence) -> frozenset[str]:
         bullets = self._writer.draft(sentence).bullets
         words = [sentence.words[index] for bullet in bullets for index in bullet.kept]
         return frozenset((*terms(words), *(w.text for w in words if w.kind is WordKind.MATH)))
-
-    def _suitability(self, sentence: Sentence, topic: Topic) -> float:
-        if topic.cue is Cue.PROBLEM:
-            if Cue.CONTRIBUTION.marks(sentence) or self._follows_own_work(sentence):
-                return 0.0
-            return 1.3 if Cue.PROBLEM.marks(sentence) else 1.0
-        if topic.cue is Cue.CONTRIBUTION:
-            if Cue.CONTRIBUTION.marks(sentence):
-                return 1.5
-            return 0.9 if self._follows_own_work(sentence) else 0.2
-        if topic.cue is Cue.FINDING:
-            return self._as_takeaway(sentence)
-        return 1.0
-
-    def _as_takeaway(self, sentence: Sentence) -> float:
-        if Cue.FUTURE.marks(sentence):
-            return 0.7
-        own = Cue.CONTRIBUTION.marks(sentence)
-        part = self._material.part_of[self._material.paragraph_of[sentence]]
-        if part.role is Role.ABSTRACT and not own and not self._follows_own_work(sentence):
-            return 0.3  # An abstract opens with background.
-        return 1.5 if Cue.FINDING.marks(sentence) else 1.1 if own else 0.9
-
-    def _follows_own_work(self, sentence: Sentence) -> bool:
-        siblings = self._material.paragraph_of[sentence].sentences
-        return any(map(Cue.CONTRIBUTION.marks, siblings[: siblings.index(sentence)]))
-
-    def _nearness(self, anchor: Anchor, sentences: Sequence[Sentence]) -> dict[Sentence, float]:
-        """How surely each sentence is about the visual."""
-        visual = anchor.visuals[0]
-        described = [word for s in (*visual.caption, *visual.statement) for word in s.words]
-        position = self._material.position
-        nearness = {}
-        for sentence in sentences:
-            places = [position[mention] for mention in anchor.mentions] or [anchor.position]
-            # The text after a pointer discusses the thing; the text before a formula leads to it.
-            forward, backward = (0.3, 0.15) if visual.kind is VisualKind.FORMULA else (0.1, 0.25)
-            distance = min(
-                max((position[sentence] - place) * forward, (place - position[sentence]) * backward)
-                for place in places
-            )
-            apart = self._material.paragraph_of[sentence] not in anchor.paragraphs
-            shared = self._weights.similarity(sentence.words, described)
-            nearness[sentence] = min(1.2, max(0.25, 1.1 - distance - 0.25 * apart) + shared)
-            points = any(word.kind is WordKind.REFERENCE for word in sentence.words)
-            if points and sentence not in anchor.mentions:
-                nearness[sentence] *= 0.5
-        return nearness

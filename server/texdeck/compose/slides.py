@@ -41,7 +41,7 @@ class Filler:
         self._fitter = fitter
 
     def fill(self, topic: Topic, sentences: Sequence[Sentence]) -> Content | None:
-        """Takes the sentences, best first, and drops the last ones until the frame holds them."""
+        """Takes the sentences, best first, as far as the frame holds them."""
         claim = self._claim(topic, sentences)
         rest = [sentence for sentence in sentences if not claim or sentence is not claim.sentence]
         return self._fill_under(topic, rest, claim)
@@ -57,15 +57,27 @@ class Filler:
     def _fill_under(
         self, topic: Topic, sentences: Sequence[Sentence], claim: Bullet | None
     ) -> Content | None:
-        for count in range(len(sentences), -1, -1):
-            ordered = sorted(sentences[:count], key=self._material.position.__getitem__)
-            if topic.anchor:
-                content = self._with_visual(topic, topic.anchor, ordered)
-            else:
-                content = self._text_only(topic, ordered)
-            if content:
-                return replace(content, claim=claim)
-        return None
+        content = self._arrange(topic, sentences)
+        if content is None:
+            taken: list[Sentence] = []
+            for sentence in sentences:
+                before = self._material.previous.get(sentence)
+                leans = self._writer.draft(sentence).reliance >= Reliance.PREVIOUS
+                if leans and before in sentences and before not in taken:
+                    continue
+                if fuller := self._arrange(topic, [*taken, sentence]):
+                    content = fuller
+                    taken.append(sentence)
+                elif topic.is_list:
+                    break  # A list may stop early, but has no gaps.
+        content = content or self._arrange(topic, [])
+        return replace(content, claim=claim) if content else None
+
+    def _arrange(self, topic: Topic, sentences: Sequence[Sentence]) -> Content | None:
+        ordered = sorted(sentences, key=self._material.position.__getitem__)
+        if topic.anchor:
+            return self._with_visual(topic, topic.anchor, ordered)
+        return self._text_only(topic, ordered)
 
     def list_sentences(self, topic: Topic) -> list[Sentence]:
         """Each item's first sentence, in order, and last the sentence that opens the list."""
@@ -95,7 +107,7 @@ class Filler:
             for sentence in sentences
             if self._writer.draft(sentence).reliance >= Reliance.PREVIOUS
         }
-        claims = (self._claim_from(sentence) for sentence in sentences if sentence not in needed)
+        claims = (self._claim_from(s) for s in sentences[:2] if s not in needed)
         return next((claim for claim in claims if claim), None)
 
     def _text_only(self, topic: Topic, sentences: Sequence[Sentence]) -> Content | None:
@@ -137,7 +149,10 @@ class Filler:
         for index, (sentence, paragraph) in enumerate(zip(sentences, paragraphs, strict=True)):
             if _is_item(sentence, paragraph):
                 depth = min(1, indent + paragraph.list_depth - top) if bullets else 0
-                for place, piece in enumerate(self._writer.draft(sentence).bullets):
+                draft = self._writer.draft(sentence)
+                # There are only two levels, so a sub-item cannot have sub-bullets.
+                pieces = (draft.brief,) if depth and draft.brief else draft.bullets
+                for place, piece in enumerate(pieces):
                     label = () if place else paragraph.heading
                     bullets.append(replace(piece, depth=max(depth, piece.depth), label=label))
             elif self._opens_list(sentence, sentences[index + 1 : index + 2]):

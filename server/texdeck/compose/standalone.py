@@ -25,7 +25,9 @@ _POINTS_ELSEWHERE = _words(
     r"|introduced|stated|explained) (above|below|earlier|before|previously|later)\b"
     r"|\b(above|below)(,|$| (is|are|we|and)\b)|\bthe following\b|\bthe (figure|table|plot)s?\b"
     r"|\b(is|are) (also )?(shown|given|listed|reported|presented|summari[sz]ed|illustrated"
-    r"|depicted|displayed|plotted|described|discussed|provided|detailed)$|https?:|www\."
+    r"|depicted|displayed|plotted|described|discussed|provided|detailed)$|https?:|www\.|last-mentioned"
+    r"|\b(two|three|four|five|several|\d) (\w+ )?(reasons|ways|steps|parts|things|observations)$"
+    r"|^\("
 )
 _OPENS_BACKWARDS = _words(
     r"(this|these|that|those|it|its|they|their|them|he|she|his|her|such|here|both|neither|either"
@@ -34,6 +36,12 @@ _OPENS_BACKWARDS = _words(
     r"|however|but|and|or|so|yet|then|thus|hence|therefore|also|instead|otherwise|similarly"
     r"|likewise|conversely|moreover|furthermore|nevertheless|nonetheless|consequently|again"
     r"|for (example|instance)|in (contrast|addition|other words|particular|turn)|to do (so|this)"
+    r"|analogously|meanwhile|afterwards|next|subsequently|accordingly|alternatively|still|now"
+    r"|on the (other|one|contrary)|at the (other|same)|in (a )?(second|comparison)|by contrast"
+    r"|(similar|compared|in addition|contrary) to (that|the previous)|as a (result|consequence)"
+    r"|the (answer|idea|point|problem|issue|difference|effect|goal|aim|key|trick|solution|question"
+    r"|process|procedure|situation|cause|choice|observation|values?|cases?|two|three)"
+    r" (is|was|are|were|here|then|can|has|depends|lies)"
     r"|doing so|which|where|whereas|i\.e|e\.g"
     r"|ce|cet|cette|ces|cela|ceci|celui|celle|ceux|ils|elles?|cependant|mais|donc|ainsi"
     r"|dies(e[rsmn]?)?|jedoch|aber|daher)\b"
@@ -44,10 +52,16 @@ _OPENS_BY_ITSELF = _words(
     r"|cet article|ce travail"
 )
 _REFERS_BACK = _words(
-    r"\b(this|these|such(?! (as|that))|the (latter|former))\b"
-    r"(?! (paper|work|article|thesis|study|letter|report|note)\b)"
+    r"\b(this|these|such(?! (as|that))|the (latter|former|previous|preceding))\b"
+    r"(?! (paper|work|article|thesis|study|letter|report|note|document)\b)"
+    r"|\b(in|for|to|of|from|with|at|by|make|makes|handle) that \w+(,|$)|\bdo(es|ing)? (so|both)\b"
 )
-_MAY_REFER_BACK = _words(r"\b(it|its|they|them|their|those|also|the same|the other|again|then)\b")
+_PRONOUN_AFTER_PHRASE = _words(
+    r"(with|in|on|for|at|as|by) (\S+ ){1,5}(it (?!is|was|can|may)|they |its |their )"
+)
+_MAY_REFER_BACK = _words(
+    r"\b(it|they|them|those|ones|also|the same|the other|again|then|here|now|still|as well$)\b"
+)
 _OPEN_END = _words(
     r"(\b(a|an|the|of|to|in|by|as|and|or|that|is|are|with|for|from|than|where|be|have|get)|[,;:(])$"
 )
@@ -61,7 +75,7 @@ def reliance(words: Phrase) -> Reliance:
         return Reliance.ELSEWHERE
     if _OPENS_BACKWARDS.match(text) and not _OPENS_BY_ITSELF.match(text):
         return Reliance.PREVIOUS
-    if _REFERS_BACK.search(text):
+    if _REFERS_BACK.search(text) or _PRONOUN_AFTER_PHRASE.match(text):
         return Reliance.PREVIOUS
     return Reliance.SLIGHT if _MAY_REFER_BACK.search(text) else Reliance.NONE
 

@@ -14,6 +14,7 @@ from texdeck.paper import Directives
 
 # A talk shorter than this, the title aside, has no room to sum itself up.
 _SHORTEST_WITH_SUMMARY = 3
+_EXPECTED = Taste(floor=0.3)  # For the slides that every talk has.
 _BASELINE = Taste(most=baseline.SENTENCES_PER_SLIDE, floor=0.1)
 _EVERY_SENTENCE = Taste(most=6, floor=0.0, fewest=1, wordless=False)
 
@@ -40,9 +41,9 @@ def plan_by_role(
 ) -> None:
     """The contribution, the takeaways and the problem; then the best of the rest."""
     opening = opening_topics(material, topics)
-    planner.add_in_order(opening[:1], Taste(), most)
-    _plan_summary(planner, material, Taste(), most)
-    planner.add_in_order(opening[1:], Taste(), most - most // 2)
+    planner.add_in_order(opening[:1], _EXPECTED, most)
+    _plan_summary(planner, material, _EXPECTED, most)
+    planner.add_in_order(opening[1:], _EXPECTED, most - most // 2)
     planner.add_best(topics, Taste(), fewest, most)
     planner.add_best(topics, LENIENT, fewest, fewest)
 
@@ -75,5 +76,6 @@ def plan_baseline(
 
 def _plan_summary(planner: Planner, material: Material, taste: Taste, most: int) -> None:
     topic = summary_topic(material)
-    if topic and most >= _SHORTEST_WITH_SUMMARY:
-        planner.add_in_order([topic], taste, most)
+    has_room = most >= _SHORTEST_WITH_SUMMARY and len(planner.chosen) < most
+    if topic and has_room and not planner.add(topic, taste):
+        planner.add(topic, LENIENT)

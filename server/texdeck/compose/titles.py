@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from texdeck.compose.cues import Cue
-from texdeck.compose.keyphrases import key_phrases
+from texdeck.compose.keyphrases import key_phrases, opening_phrase
 from texdeck.compose.selection import Part
 from texdeck.compose.slides import Content
-from texdeck.compose.standalone import Reliance, count_words, has_pointer, reliance
+from texdeck.compose.standalone import count_words, has_pointer, reliance
 from texdeck.deck import Bullet, excerpt
 from texdeck.language.roles import Role
 from texdeck.language.sentences import plain_words
-from texdeck.language.weights import Weights
+from texdeck.language.weights import Weights, terms
 from texdeck.paper import Paper, Phrase, Sentence, Visual, VisualKind, WordKind, plain_text
 from texdeck.visuals.captions import caption_title
 from texdeck.visuals.fit import Fitter
@@ -27,6 +27,10 @@ _GENERIC = re.compile(
     r"(introduction|background|overview|methods?|methodology|approach|(experimental )?results?"
     r"|experiments?|evaluation|discussion|conclusions?|analysis|definitions?|properties|examples?"
     r"|results and discussion|preliminaries|remarks?|notes?|general|résultats|méthodes?)$"
+)
+_CAPTION_OPENING = re.compile(
+    r"((the|an?) )?((plot|graph|illustration|diagram|visuali[sz]ation)s? of (the )?)?",
+    re.IGNORECASE,
 )
 
 
@@ -75,29 +79,35 @@ class Titler:
         if topic.part.section.directives.title:
             yield topic.part.section.directives.title
         if topic.cue is Cue.FINDING:
-            yield section if topic.part.role is Role.CONCLUSION else self.label("summary")
+            yield section if Cue.CLOSING.is_in(plain_text(section)) else ()
             yield self.label("summary")
         elif topic.cue is Cue.CONTRIBUTION:
             yield self.label("contributions")
+        elif topic.cue is Cue.PROBLEM:
+            yield section
         if visual and visual.kind is VisualKind.THEOREM:
             yield heading(visual.title)
             yield _defined_term(visual)
         if visual and visual.caption:
-            yield heading(caption_title(visual))
+            yield heading(_subject(caption_title(visual)))
         if not topic.cue:
             yield from _run_in_headings(content)
         if not _GENERIC.match(_key(plain_text(section))):
             yield section
         yield from (heading(_term(bullet)) for bullet in content.bullets[:1])
-        if topic.cue is Cue.PROBLEM or not visual:
-            yield section
-        phrases = [heading(phrase) for phrase in self._key_phrases(content, visual)]
-        yield from (phrase for phrase in phrases if count_words(phrase) > 1)
+        if visual and visual.caption:
+            yield heading(_subject(opening_phrase(visual.caption[0].words, self._paper.language)))
         yield section
+        phrases = [heading(phrase) for phrase in self._key_phrases(content, visual)]
+        known = set(terms(section))
+        fresh = [p for p in phrases if count_words(p) > 1 and not known >= set(terms(p))]
+        if section and topic.part.role is not Role.INTRODUCTION:
+            yield from (self._joined(section, phrase) for phrase in fresh[:2])
+        yield from fresh
         if section:
             yield from (self._joined(section, phrase) for phrase in phrases)
         yield from phrases
-        yield from (b.words for b in content.bullets if reliance(b.words) is Reliance.NONE)
+        yield from sorted((heading(bullet.words) for bullet in content.bullets), key=reliance)
 
     def _key_phrases(self, content: Content, visual: Visual | None) -> list[Phrase]:
         shown = [bullet.words for bullet in content.bullets]
@@ -126,6 +136,13 @@ def heading(words: Phrase) -> Phrase:
     ]
     # An excerpt that starts past the first word gets a capital.
     return excerpt(Sentence((kept[0], *kept)), tuple(range(1, len(kept) + 1)))
+
+
+def _subject(caption: Phrase) -> Phrase:
+    """Without an opening such as "A plot of the", if enough is left."""
+    opening = _CAPTION_OPENING.match(" ".join(word.text for word in caption))
+    rest = caption[len(opening[0].split()) :] if opening else caption
+    return rest if count_words(rest) >= 2 else caption
 
 
 def _section_name(part: Part) -> Phrase:

@@ -80,7 +80,8 @@ def opening_topics(material: Material, blocks: Sequence[Topic]) -> list[Topic]:
     # The first paragraph often mentions "this paper" in passing, before the problem is stated.
     first = next((p for p in claims if p is not prose[0]), claims[0] if claims else None)
     turn = prose.index(first) if first else len(prose)
-    part = material.part_of[prose[0]]
+    homes = [material.part_of[paragraph] for paragraph in prose]
+    part = next((home for home in homes if home.section.title), homes[0])
     problem = Topic(part, abstract + prose[: turn + 1], cue=Cue.PROBLEM)
     for topic in blocks:
         if topic.is_list and topic.part.role is Role.INTRODUCTION and _lists_contributions(topic):

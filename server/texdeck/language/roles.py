@@ -72,7 +72,10 @@ def section_roles(paper: Paper) -> dict[Section, Role]:
         while parents and parents[-1].level >= section.level:
             parents.pop()
         parent = roles[parents[-1]] if parents else None
-        roles[section] = role = _role(section, parent, opened)
+        role = _role(section, parent, opened)
+        if role is Role.ABSTRACT and role in roles.values():
+            role = Role.FORMALITY  # A second abstract is a translation.
+        roles[section] = role
         opened |= bool(section.title) and role not in (Role.ABSTRACT, Role.FORMALITY)
         if section.title and role is not Role.ABSTRACT:
             parents.append(section)

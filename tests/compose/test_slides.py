@@ -1,0 +1,87 @@
+"""Titles, bullets and visuals of single slides."""
+
+from pathlib import Path
+
+import pytest
+from support.composing import bullets, compose, composer_for, filler, titles
+from support.papers import sentence
+
+from texdeck.compose.standalone import Reliance, reliance
+from texdeck.deck import Recipe, SlideKind
+from texdeck.paper import plain_text
+from texdeck.reader.read import read_paper
+
+EXAMPLE = Path(__file__).parents[2] / "examples/two-choices/paper.tex"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The pump cools the engine", Reliance.NONE),
+        ("This paper describes a pump", Reliance.NONE),
+        ("Metals such as brass resist salt", Reliance.NONE),
+        ("This cools the engine", Reliance.PREVIOUS),
+        ("However, the pump fails", Reliance.PREVIOUS),
+        ("Salt corrodes these pumps", Reliance.PREVIOUS),
+        ("We give the details in Section 4", Reliance.ELSEWHERE),
+        ("The pump described above fails", Reliance.ELSEWHERE),
+        ("The pressure is given by", Reliance.ELSEWHERE),
+        ("The pump (a brass one fails", Reliance.ELSEWHERE),
+    ],
+)
+def test_reliance(text, expected):
+    assert reliance(sentence(text).words) is expected
+
+
+@pytest.mark.parametrize("engine", ["classifier", "bart"])
+def test_the_example_becomes_a_talk(engine):
+    slides = composer_for(read_paper(EXAMPLE), engine=engine).deck().slides
+    kinds = [slide.kind for slide in slides]
+    assert (kinds[0], *kinds[-2:]) == (SlideKind.TITLE, SlideKind.SUMMARY, SlideKind.REFERENCES)
+    shown = [visual.kind.value for slide in slides for visual in slide.visuals]
+    assert shown == ["figure", "formula", "theorem", "figure", "table"]
+    assert "Two probes keep the longest queue much shorter" in titles(slides)
+    assert all(slide.notes for slide in slides if slide.kind is SlideKind.CONTENT)
+
+
+def test_an_unchanged_slide_is_rebuilt_with_the_same_words():
+    composer = composer_for(read_paper(EXAMPLE))
+    slides = [slide for slide in composer.deck().slides if slide.bullets]
+    for slide in slides:
+        said = tuple(dict.fromkeys(bullet.sentence for bullet in slide.bullets))
+        recipe = Recipe(
+            slide.id, slide.kind, slide.paragraphs, said, slide.visuals, slide.title_sentence
+        )
+        again = composer.rebuild(recipe, titles(other for other in slides if other is not slide))
+        assert (titles([again]), bullets([again])) == (titles([slide]), bullets([slide]))
+
+
+def test_a_list_stays_a_list_under_its_opening():
+    slides, _ = compose(r"""\section{Pumps} A good pump needs three things:
+        \begin{itemize} \item A tight seal. \item A clean filter. \item Steady power. \end{itemize}""")
+    assert [(bullet.depth, bullet.text) for bullet in slides[0].bullets] == [
+        (0, "A good pump needs three things"),
+        (1, "A tight seal"),
+        (1, "A clean filter"),
+        (1, "Steady power"),
+    ]
+
+
+def test_a_formula_stands_between_its_lead_in_and_its_symbols():
+    slides, _ = compose(r"""\section{Pumps} The pressure is given by \[ p = F / A , \]
+        where $A$ is the area of the piston.""")
+    assert bullets(slides) == ["The pressure is given by", "A is the area of the piston"]
+    assert slides[0].exhibit.lead == 1
+
+
+def test_a_run_in_heading_is_a_title():
+    slides, _ = compose(
+        f"\\section{{Pumps}}\n{filler(1)}\n\n\\paragraph{{Salt damage.}} {filler(2)}"
+    )
+    assert titles(slides) == ["Pumps", "Salt damage"]
+
+
+def test_an_abbreviation_is_spelt_out_at_its_first_use():
+    slides, _ = compose(r"""\section{Introduction} See our bilge water pump (BWP) in Section 2.
+        \section{Design} The BWP drains the hull in minutes. A float switch starts the motor.""")
+    assert [plain_text(entry) for entry in slides[0].glossary] == ["bilge water pump (BWP)"]
