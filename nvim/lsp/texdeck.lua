@@ -17,9 +17,12 @@ return {
       return require('texdeck.deck').apply_edit(...)
     end,
   },
-  on_exit = function(code, signal)
-    vim.schedule(function()
-      require('texdeck.generate').on_exit(code, signal)
-    end)
+  on_exit = function(code, signal, id)
+    -- A server that never started is reported by the command that wanted it.
+    if (vim.lsp.get_client_by_id(id) or {}).server_info then
+      vim.schedule(function()
+        require('texdeck.generate').on_exit(code, signal, id)
+      end)
+    end
   end,
 }

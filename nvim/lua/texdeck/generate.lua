@@ -99,8 +99,8 @@ function M.cancel()
   vim.notify('texdeck: Cancelled.')
 end
 
-function M.on_exit(code, signal)
-  local interrupted = running and running.client:is_stopped() and finish()
+function M.on_exit(code, signal, id)
+  local interrupted = running and running.client.id == id and finish()
   if interrupted or code ~= 0 or (signal ~= 0 and signal ~= SIGTERM) then
     M.complain('The server stopped. :Texdeck generate starts it again.')
   end

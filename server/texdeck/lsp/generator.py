@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,7 @@ class Generator:
         self._idle_seconds = Options.idle_seconds
         self._idle_timer: asyncio.TimerHandle | None = None
         self._running: set[Progress] = set()
+        self._jobs: list[Future[Result]] = []
 
     async def execute(self, params: types.ExecuteCommandParams) -> dict[str, str]:
         documents = self._editor.documents
@@ -53,9 +54,10 @@ class Generator:
         return {"uri": documents.uri_of(result.output)}
 
     def stop(self) -> None:
+        """A signal handler calls this, so it must not need the executor's locks."""
         for progress in self._running:
             progress.cancelled.set()
-        wait([self._thread.submit(lambda: None)], EXIT_SECONDS)
+        wait([job for job in self._jobs if job.running()], EXIT_SECONDS)
 
     async def _run(self, call: Call, progress: Progress) -> Result:
         loop = asyncio.get_running_loop()
@@ -65,6 +67,7 @@ class Generator:
             await progress.begin()
             settings = await self._editor.settings(call.path)
             work = self._thread.submit(self._work, call, settings, progress, loop)
+            self._jobs = [*(job for job in self._jobs if not job.done()), work]
             result = await asyncio.wrap_future(work)
             summary = result.summary
             return result

@@ -56,14 +56,14 @@ def serve() -> NoReturn:
     asked_to_stop = threading.Event()
     server.feature(types.SHUTDOWN)(lambda params: asked_to_stop.set())
 
-    def leave(*_: object) -> NoReturn:
+    def leave(status: int) -> NoReturn:
         # A normal exit would wait for a model or a download to finish.
         generator.stop()
-        os._exit(0 if asked_to_stop.is_set() else 1)
+        os._exit(status)
 
-    signal.signal(signal.SIGTERM, leave)
+    signal.signal(signal.SIGTERM, lambda *_: leave(0))
     server.start_io(stdout=stream)
-    leave()
+    leave(0 if asked_to_stop.is_set() else 1)
 
 
 def _answer_command(server: LanguageServer, generator: Generator) -> None:
@@ -102,7 +102,9 @@ def _follow_changes(server: LanguageServer, editor: Editor, diagnostics: Diagnos
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    def change_disk(params: object) -> None:
+    def change_disk(
+        params: types.DidSaveTextDocumentParams | types.DidChangeWatchedFilesParams,
+    ) -> None:
         diagnostics.refresh_all()
 
 
