@@ -17,7 +17,7 @@ def listed():
     return list(csv.DictReader(index.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 
 
-@pytest.mark.needs("pdflatex", "xelatex", "lualatex", "pdftohtml")
+@pytest.mark.needs("pdflatex", "xelatex", "lualatex", "gs")
 @pytest.mark.parametrize("row", listed(), ids=lambda row: row["name"])
 def test_the_deck_is_clean_and_only_a_broken_draft_needs_repairs(data, tmp_path, row):
     root = data / "corpus" / row["name"] / row["main"]

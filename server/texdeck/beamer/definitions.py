@@ -93,6 +93,8 @@ def write_entry(entry: Entry, existing: Collection[str]) -> str:
     name = entry.names[0] if entry.names else ""
     if command.startswith(_THEOREM_MAKERS):
         return "" if name in existing else _write_theorem(name, latex)
+    if command == "newcounter":
+        return latex.partition("[")[0]  # What it counts within may be a chapter.
     is_environment = not entry.definition.name.startswith("\\")
     # Not \renewcommand: a package may define the name only once the document begins.
     if name in existing and _REFUSES_EXISTING.match(command) and name.isalpha():

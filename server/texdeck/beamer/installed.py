@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from texdeck.beamer import packages
 from texdeck.beamer.scan import group_end, has_internals, live_text
 
 _SECONDS = 10
 _DEPTH = 3  # A package, the file with its code, and the parts of that.
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
 _LOADED = re.compile(r"\\(?:LoadClass\w*|input)\s*(?:\[[^][]*\]\s*)?[{ ]([\w.-]+)")
+_REQUIRED = re.compile(r"\\(?:RequirePackage\w*|usepackage)\s*(?:\[[^][]*\]\s*)?\{([^{}\\%]*)\}")
 _DEFINER = (
     r"\\(?:g?def|(?:new|provide)command\*?|DeclareRobustCommand\*?|DeclareMathOperator\*?)"
     r"\s*\{?\s*\\%s(?![A-Za-z@])\s*\}?\s*(?:\[[^][]*\]\s*|#\d\s*)*(?=\{)"
@@ -54,6 +56,11 @@ def read_sources(names: Sequence[str]) -> dict[str, str]:
     return texts
 
 
+def required(source: str) -> list[str]:
+    """The packages that a class or a package may load."""
+    return [name for listed in _REQUIRED.findall(source) for name in re.findall(r"[\w-]+", listed)]
+
+
 def mentions(source: str, name: str) -> bool:
     # algorithm2e makes \lWhile and \uIf out of \While and \If.
     stem = re.sub(r"^[lue]+(?=[A-Z])", "", name)
@@ -73,3 +80,4 @@ def find_definition(source: str, name: str) -> str | None:
 def _loaded(text: str) -> Iterator[str]:
     for name in _LOADED.findall(text):
         yield from [name] if "." in name else [f"{name}.cls", f"{name}.tex"]
+    yield from (f"{name}.sty" for name in required(text) if not packages.is_known(name))

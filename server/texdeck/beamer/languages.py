@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from texdeck.beamer.characters import PLACEHOLDER, foreign_characters, spell
 from texdeck.beamer.packages import write_package
+from texdeck.beamer.scan import listings
 from texdeck.paper import Paper
 
 _ENGLISH = ("english", "american", "british", "USenglish", "UKenglish", "canadian", "australian")
@@ -18,7 +19,6 @@ _SCRIPTS = {
 _SCRIPT_PACKAGES = ("xeCJK", "ctex", "luatexja", "luatexja-fontspec", "kotex")
 _SCRIPT_FONT = re.compile(r"\\set(CJK)?mainfont")
 _DECLARATION = re.compile(r"\\DeclareUnicodeCharacter\s*\{(\w+)\}|\\newunicodechar\s*\{(.)\}")
-_LISTING = re.compile(r"\\begin\{lstlisting\}(?:[^\\]|\\(?!end\{))*+")
 
 
 def language_lines(text: str, paper: Paper) -> Iterator[str]:
@@ -77,7 +77,7 @@ def _own_declarations(paper: Paper) -> dict[str, str]:
 
 def _listing_lines(texts: Sequence[str]) -> Iterator[str]:
     """Under pdflatex, listings reads bytes, and must be told about each wider character."""
-    code = "".join(listing for text in texts for listing in _LISTING.findall(text))
+    code = "".join(listing for text in texts for listing in listings(text))
     wide = sorted(character for character in set(code) if not character.isascii())
     if wide and not any("literate" in text for text in texts):
         rules = " ".join(f"{{{character}}}{{{{{character}}}}}1" for character in wide)

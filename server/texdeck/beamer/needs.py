@@ -6,7 +6,7 @@ from pathlib import Path
 
 from texdeck.beamer import installed, packages
 from texdeck.beamer.definitions import Entry
-from texdeck.beamer.scan import has_internals, live_text, scan
+from texdeck.beamer.scan import has_internals, listings, live_text, scan
 from texdeck.beamer.stand_ins import STAND_INS
 from texdeck.beamer.stock import stock_of
 from texdeck.beamer.text import one_line
@@ -19,7 +19,12 @@ _PICTURE_BYTES = 20_000_000
 # Settings for pictures, which the index files under Beamer because it loads the core of PGF.
 _PICTURE_SETTING = re.compile(r"pgf(?:declare|setlayers|keys|math)|tikzstyle")
 _PAGE_SETTING = re.compile(r"tikz(?:external|setexternal)|\w+spacing|setstretch|float|newfloat")
+# The settings of a class or a style that are not about its pages.
+_FOR_VISUALS = re.compile(
+    r"(?:use|c)?(?:tikz|pgf)|lst|alg|Set|sisetup|tcb|\w*color|\w+SymbolFont|\w+counter"
+)
 _COMPUTED_KEY = re.compile(r"([A-Za-z][\w-]*?)(?:\\[A-Za-z]+|#\d)")
+_DEFINES_AFRESH = re.compile(r"new|New|g?def$")
 _LABEL_LENGTH = 60
 
 
@@ -68,6 +73,9 @@ class Needs:
             for entry in self.stock.entries:
                 if entry not in self.entries and self._is_implied(entry):
                     self._take(entry)
+            for package in self.stock.packages:
+                if packages.is_companion(package, self.texts):
+                    self._load(package)
 
     def _read(self, latex: str) -> None:
         self.texts.append(latex)
@@ -80,9 +88,21 @@ class Needs:
                 self._seen.add(name)
                 if not self._take_from_paper(name):
                     self._open.append(name)
+        # What a listing's rules print matters only if the code holds what they replace.
+        if latex.startswith("\\lst"):
+            self._variables |= uses.commands
+        for code in listings(latex) if self._has_escapes(latex) else ():
+            names = sorted(scan(code.replace("%", "")).commands)
+            self._variables.update(names)
+            self._queue.append("".join(f"\\{name}" for name in names))
         live = live_text(latex)
         for name in (*_INPUT.findall(live), *map("/".join, _IMPORT.findall(live))):
             self._read_picture(name.strip('" '))
+
+    def _has_escapes(self, latex: str) -> bool:
+        """Whether a listing in it may hold LaTeX."""
+        settings = (entry.definition.latex for entry in self.stock.entries)
+        return "lstlisting" in latex and any("escape" in text for text in (latex, *settings))
 
     def _read_picture(self, name: str) -> None:
         for path in (self._folder / f"{name}.tex", self._folder / name):
@@ -98,10 +118,9 @@ class Needs:
             for entry in self.stock.by_name.get(name, ())
             if not entry.definition.from_class and not (built_in and _is_from_style(entry))
         ]
-        supplier = self.stock.supplier(name)
-        if own and own[0].definition.command.startswith("new"):
-            supplier = None
-        loaded = supplier is not None and self._load(supplier)
+        # A redefinition may build on what a package gave, and a fresh definition does not.
+        fresh = own and _DEFINES_AFRESH.match(own[0].definition.command)
+        loaded = not fresh and sum(map(self._load, self.stock.suppliers(name))) > 0
         return self._take_all(own) or loaded or built_in
 
     def _take_substitute(self, name: str) -> bool:
@@ -128,13 +147,18 @@ class Needs:
             sources = sources or installed.read_sources([*own, *self.stock.page_files])
             holders = [file for file in sources if installed.mentions(sources[file], name)]
             packaged = [own[file] for file in holders if file in own]
-            if any(map(self.loads, packaged)) or sum(map(self._load, packaged)):
+            if any(map(self.loads, packaged)) or any(map(self._load, packaged)):
+                continue
+            of_class = installed.required(sources.get(self.stock.page_files[0], ""))
+            usable = (item for item in of_class if item not in packages.LEFT_OUT)
+            if any(self._load(item) for item in usable if packages.supplies(item, name)):
                 continue
             found = (installed.find_definition(sources[file], name) for file in holders)
             if not self._add_stand_in(name, next(filter(None, found), None)):
                 self.unknown.append(name)
-                # What no file shows may yet come from a package that the index lacks.
-                if holders or not sum(map(self._load, self.stock.unknown_packages())):
+                # It may yet come from a package that neither the index nor this machine has.
+                unread = [p for p in self.stock.unknown_packages() if f"{p}.sty" not in sources]
+                if holders or not sum(map(self._load, unread)):
                     self.undefined.append(name)
 
     def _add_stand_in(self, name: str, latex: str | None) -> bool:
@@ -147,7 +171,10 @@ class Needs:
     def _is_implied(self, entry: Entry) -> bool:
         """Whether frames depend on a statement that defines none of their commands."""
         definition = entry.definition
+        is_own = not definition.source.file.endswith((".cls", ".sty"))
         if definition.from_class and has_internals(definition.latex):
+            return False
+        if not (is_own or entry.names or _FOR_VISUALS.match(definition.command)):
             return False
         if entry.names:
             # Such as \algorithmicrequire: the package uses it, and the author changed it.
@@ -159,6 +186,8 @@ class Needs:
             owned = self._comes_from_package(definition.command.rstrip("*"))
         if entry.is_setting:
             return owned and not _PAGE_SETTING.match(definition.command)
+        if definition.command.endswith("counter") and self.has(f"the{entry.key}"):
+            return False
         return (owned or self.has(definition.command)) and self._has_key(entry.key)
 
     def _has_key(self, key: str) -> bool:

@@ -1,5 +1,7 @@
 """Which package supplies a command, and which packages a deck must do without."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -79,6 +81,18 @@ _ADDITIONS = {
     "esvect": "vv",
     "bbding": "Checkmark CheckmarkBold XSolid XSolidBold XSolidBrush FiveStar HandRight Envelope",
 }
+# What the index lists, though it is only a stub that asks for another package.
+_STUBS = {"pgfplotstable": "toprule midrule bottomrule", "siunitx": "cancel hl ul"}
+# Packages that add keys, shapes or colours, and what shows that a frame may use them.
+_COMPANIONS = {
+    "pgfplotstable": r"create (?:col|on use)",
+    "circuitikz": r"\bto\s*\[(?!\s*(?:bend|out|in|loop))|node\s*\[[^][]*(?:ground|port|amp|[np]mos)",
+    "tikz-network|tikzpeople|pgf-blur|pgfornament|tikz-layers": r"tikzpicture",
+    r"lst\w+|listings\S+|matlab-prettifier|mcode|jlcode": r"\{lstlisting\}",
+    r"xcolor-\w+|ninecolors": r"color|tikzpicture",
+    "icomma": r"\$[^$]*\d,\d",
+    "tikzscale": r"\.tikz\}",
+}
 _REQUIRED_OPTIONS = {"ulem": "normalem", "SIunits": "amssymb"}
 _DEFAULT_OPTIONS = {"mhchem": "version=4", "xy": "all", "algorithm2e": "ruled"}
 _PAGE_OPTIONS = _names("""
@@ -103,12 +117,23 @@ def offer(package: str) -> Offer | None:
         return None
     loads, commands, inner = _index().get(package, "\t\t").split("\t")
     commands += " " + _ADDITIONS.get(package, "")
-    return Offer(*(frozenset(cell.split()) for cell in (loads, commands, inner)))
+    real = frozenset(commands.split()) - {"next", *_STUBS.get(package, "").split()}
+    return Offer(frozenset(loads.split()), real, frozenset(inner.split()))
 
 
 def supplies(package: str, name: str) -> bool:
     found = offer(package)
     return found is not None and name in found.commands
+
+
+def is_known(package: str) -> bool:
+    return offer(package) is not None or package in LEFT_OUT or package in loaded_by("beamer")
+
+
+def is_companion(package: str, texts: Iterable[str]) -> bool:
+    """Whether the texts may use it with no command of its own."""
+    signs = [sign for name, sign in _COMPANIONS.items() if re.fullmatch(name, package)]
+    return any(re.search(sign, text) for sign in signs for text in texts)
 
 
 def loaded_by(package: str) -> frozenset[str]:

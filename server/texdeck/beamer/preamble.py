@@ -113,6 +113,7 @@ def _package_statements(needs: Needs, text: str) -> Iterator[Statement]:
         chosen.add("adjustbox")
     # A class loads its packages before the paper does.
     order = [*(name for name in packages.LIKELY if name not in stock.packages), *stock.packages]
+    order += sorted(chosen.difference(order))
     if "arydshln" in order:  # It patches the other table packages.
         order.append(order.pop(order.index("arydshln")))
     for name in filter(chosen.__contains__, order):

@@ -11,6 +11,7 @@ _DEAD = re.compile(
     r"(\\begin\{(?:lstlisting|[BL]?[Vv]erbatim\*?)\}[^\n]*)(?:[^\\]|\\(?!end\{))*+"
     r"|\\verb\*?([^\sA-Za-z*])[^\n]*?\2|(\\[\\%])|%[^\n]*"
 )
+_LISTING = re.compile(r"\\begin\{lstlisting\}((?:[^\\]|\\(?!end\{))*+)")
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)")
 _COMMAND_WITH_AT = re.compile(r"\\(?:([A-Za-z@]+)|.)")
 _INTERNAL = re.compile(r"\\(?!xy[a-z]+@|ar@|Qcircuit@)(?:[A-Za-z]+@|@[A-Za-z@])")
@@ -57,6 +58,11 @@ def scan(latex: str) -> Uses:
 def live_text(latex: str) -> str:
     """The LaTeX without its comments and its verbatim text."""
     return _DEAD.sub(lambda match: match[1] or match[3] or "", latex)
+
+
+def listings(latex: str) -> list[str]:
+    """The code of each lstlisting environment."""
+    return _LISTING.findall(latex)
 
 
 def has_internals(latex: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import PurePosixPath
 
 from texdeck.beamer import packages
@@ -35,16 +36,20 @@ class Stock:
         left_out = (item.name for item in paper.preamble.packages if item.name not in self.packages)
         self.page_files = [f"{paper.preamble.document_class}.cls", *map("{}.sty".format, left_out)]
 
-    def supplier(self, name: str) -> str | None:
-        """The package to load for a name, if one of the paper's gave it."""
-        for package in self.packages:
-            if packages.supplies(package, name) or name in self._library_names.get(package, ()):
-                return package
-        for package in self.packages:
-            for inner in sorted(packages.loaded_by(package)):
-                if packages.supplies(inner, name):
-                    return inner if inner in packages.LIKELY else package
-        return None
+    def suppliers(self, name: str) -> list[str]:
+        """The packages to load for a name. Where two have it, its meaning depends on both."""
+        direct = [
+            package
+            for package in self.packages
+            if packages.supplies(package, name) or name in self._library_names.get(package, ())
+        ]
+        indirect = (
+            inner if inner in packages.LIKELY else package
+            for package in self.packages
+            for inner in sorted(packages.loaded_by(package))
+            if packages.supplies(inner, name)
+        )
+        return direct or list(islice(indirect, 1))
 
     def unknown_packages(self) -> Iterator[str]:
         """The paper's packages whose commands no table lists."""

@@ -32,6 +32,8 @@ def title_lines(target: Target, barred: Collection[str] = ()) -> list[str]:
         "author": (r" \and ".join(names), authors),
         "institute": (r" \and ".join(map(write_words, institutes)), institutes),
     }
+    if not institutes:
+        del fields["institute"]
     short = _short_forms(target)
     lines = []
     for command, (latex, phrases) in fields.items():

@@ -72,6 +72,8 @@ def _tex() -> Iterator[_Finding]:
             path = str(files[name]) if name in files else None
             yield _Finding(name, path, "a PDF", _get(*packages))
     yield _Finding("ghostscript", find_ghostscript(), "EPS figures", "apt install ghostscript")
+    remedy = _get("epstopdf", "texlive-font-utils")
+    yield _Finding("epstopdf", shutil.which("epstopdf"), "EPS figures in your own TeX runs", remedy)
 
 
 def _get(tex_live: str, debian: str) -> str:

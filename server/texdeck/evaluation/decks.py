@@ -16,7 +16,7 @@ from typing import Any
 from texdeck import pipeline
 from texdeck.beamer.log import read_log
 from texdeck.beamer.target import Target
-from texdeck.beamer.tex import open_tex
+from texdeck.beamer.tex import find_ghostscript, open_tex
 from texdeck.deck import SlideKind
 from texdeck.errors import TexdeckError, UsageError
 from texdeck.evaluation import common
@@ -27,11 +27,9 @@ from texdeck.update.survey import Survey
 
 _PASSED_ON = ("engine", "min-slides", "max-slides", "theme", "aspect-ratio")
 _TOKEN = re.compile(r"\w+")
-_ZOOM = 20  # pdftohtml rounds sizes to whole units.
-_FONT = re.compile(r'<fontspec id="(\d+)" size="(\d+)" family="(?:[A-Z]{6}\+)?([^"]*)"')
-_SET_TEXT = re.compile(r'<text [^>]*font="(\d+)">(?!\s*</text>)')
+_SPAN = re.compile(r'<span [^>]*font="(?:[A-Z]{6}\+)?([^"]*)" size="([\d.]+)"')
 _DECK_FONTS = ("LM", "MSAM", "MSBM")
-_POINTS_PER_UNIT = 72.27 / 72 / _ZOOM
+_TEX_POINTS = 72.27 / 72
 
 
 @dataclass
@@ -70,8 +68,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(
             f"{arguments.folder} has no paper {unknown[0]}; it has {', '.join(papers)}."
         )
-    if not shutil.which("pdftohtml"):
-        raise TexdeckError("Measuring type sizes needs pdftohtml; install poppler-utils.")
+    if not find_ghostscript():
+        raise TexdeckError(
+            "Measuring type sizes needs Ghostscript; `texdeck doctor` says how to get it."
+        )
     given = {OPTIONS[name].camel: getattr(arguments, name.replace("-", "_")) for name in _PASSED_ON}
     options = {name: value for name, value in given.items() if value is not None}
     workspace, decks = pipeline.Workspace(), {}
@@ -196,13 +196,11 @@ def _sentences_by_place(paper: Paper) -> Mapping[Source, set[str]]:
 
 
 def _measure_type(pdf: Path, deck: Measures) -> None:
-    flags = ("-xml", "-stdout", "-i", "-q", "-zoom", str(_ZOOM), "-l", str(deck.slides))
-    page = subprocess.run(["pdftohtml", *flags, str(pdf)], capture_output=True).stdout
-    xml = page.decode(errors="replace")
-    used = set(_SET_TEXT.findall(xml))
-    # Text that is turned on its side gets the size 0.
-    fonts = [(int(size), name) for key, size, name in _FONT.findall(xml) if key in used]
-    sizes = [(round(size * _POINTS_PER_UNIT, 1), name) for size, name in fonts if size]
+    flags = ("-q", "-dSAFER", "-sDEVICE=txtwrite", "-dTextFormat=0", f"-dLastPage={deck.slides}")
+    command = [str(find_ghostscript()), *flags, "-o", "-", "-f", str(pdf)]
+    spans = _SPAN.findall(subprocess.run(command, capture_output=True).stdout.decode("latin-1"))
+    # Text that is turned on its side may get the size 0.
+    sizes = {(round(float(size) * _TEX_POINTS, 2), name) for name, size in spans if float(size)}
     own = (size for size, name in sizes if name.startswith(_DECK_FONTS))
     deck.smallest_type = min(own, default=None)
     deck.smallest_in_images_too = min((size for size, _ in sizes), default=None)
