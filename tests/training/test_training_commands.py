@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from support.composing import long_body
 from support.tiny_bart import TRAINING_TEXT, tiny_bart
 from support.tiny_corpus import tiny_corpus
-from texdeck.cli.main import INTERRUPTED, main
+from texdeck.cli.main import main
 from texdeck.models.pool import ModelPool
 from texdeck.monitor import Monitor
 from texdeck.options import Options
@@ -19,6 +19,10 @@ from texdeck.training.corpus import Example
 
 ADAPTER = "adapter_model.safetensors"
 SAMPLE = Example("The loss makes each model faster.", "The model makes each method faster.")
+
+
+class KilledError(Exception):
+    pass
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +85,7 @@ def interrupt_saving(monkeypatch, at):
         calls.append(file)
         if len(calls) == at:
             file.write(b"half a checkpoint")
-            raise KeyboardInterrupt
+            raise KilledError
         save(state, file)
 
     monkeypatch.setattr(session, "CHECKPOINT_SECONDS", 0)
@@ -139,7 +143,8 @@ def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(
 ):
     train(command, tmp_path / "unbroken", flags)
     saves = interrupt_saving(monkeypatch, at=4)
-    assert train(command, tmp_path / "broken", flags) == INTERRUPTED
+    with pytest.raises(KilledError):
+        train(command, tmp_path / "broken", flags)
     assert train(command, tmp_path / "broken", flags) == 0
     assert len(saves) == steps + 1  # Only the step that was killed is done twice.
     unbroken, broken = (tmp_path / name / result for name in ("unbroken", "broken"))
@@ -149,7 +154,8 @@ def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(
 
 def test_a_checkpoint_of_another_run_is_refused_and_kept(train, tmp_path, monkeypatch, capsys):
     interrupt_saving(monkeypatch, at=2)
-    train("expander", tmp_path)
+    with pytest.raises(KilledError):
+        train("expander", tmp_path)
     checkpoint = tmp_path / session.CHECKPOINT
     saved = checkpoint.read_bytes()
     assert train("expander", tmp_path, "--seed 1") == 1

@@ -67,7 +67,7 @@ def model_options(arguments: argparse.Namespace) -> Options:
 
 def mean_interval(values: Sequence[float], seed: int) -> Estimate:
     chance, sample = np.random.default_rng(abs(seed)), np.asarray(values, dtype=float)
-    means = [chance.choice(sample, len(sample)).mean() for _ in range(_RESAMPLES)]
+    means = chance.choice(sample, (_RESAMPLES, len(sample))).mean(axis=1)
     low, high = np.percentile(means, (2.5, 97.5))
     return Estimate(float(sample.mean()), float(low), float(high))
 

@@ -19,6 +19,8 @@ _LORA = {"r": 8, "lora_alpha": 32, "target_modules": r".*decoder\.layers\..*(_pr
 # A token that makes up this share of the corpus is always in the sampled vocabulary.
 _COMMON_SHARE = 1 / 20_000
 _RAREST_CHANCE = 0.01
+# With fewer rare tokens than this in the sample, the loss would be too noisy to follow.
+_FEWEST_DRAWS = 500
 
 
 class Bart:
@@ -49,7 +51,8 @@ class Bart:
         """
         tokens = torch.tensor([token for text in texts for token in self._token_ids(text)])
         shares = tokens.bincount(minlength=len(self._bart.lm_head.weight)) / len(tokens)
-        self._chances = (shares / _COMMON_SHARE + _RAREST_CHANCE).clamp(max=1).to(self.device)
+        least = max(_RAREST_CHANCE, _FEWEST_DRAWS / len(shares))
+        self._chances = (shares / _COMMON_SHARE + least).clamp(max=1).to(self.device)
 
     def mean_loss(self, examples: Sequence[Example]) -> Any:
         """The loss per token of whole texts, the marks of their start and end included."""
@@ -88,6 +91,9 @@ class Bart:
                 # peft's README is an empty form, which must not replace a real model card.
                 if path.name != "README.md":
                     os.replace(path, folder / path.name)
+        if self._bart is self._model:
+            # An earlier run's adapter would hide the new model.
+            (folder / peft.utils.CONFIG_NAME).unlink(missing_ok=True)
 
     def _token_losses(self, groups: Sequence[Sequence[Example]]) -> Iterator[tuple[Any, Any]]:
         sources = [self._encode([source for source, _ in group]) for group in groups]
@@ -175,8 +181,14 @@ def _choose_weights(model: Any, tuning: str) -> Any:
         return peft.get_peft_model(model, peft.LoraConfig(**_LORA))
     model.requires_grad_(tuning == "all")
     if tuning == "head":
-        # BART's head is its embedding table. A copy lets the head learn alone.
-        model.lm_head.weight = torch.nn.Parameter(model.lm_head.weight.detach().clone())
+        # BART's head is its embedding table. A copy lets the head learn alone, and transformers
+        # then expects the encoder and the decoder to have their own too.
+        for layer in (
+            model.lm_head,
+            model.model.encoder.embed_tokens,
+            model.model.decoder.embed_tokens,
+        ):
+            layer.weight = torch.nn.Parameter(layer.weight.detach().clone(), layer is model.lm_head)
         model.config.tie_word_embeddings = False
     return model
 
