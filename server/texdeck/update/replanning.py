@@ -61,10 +61,9 @@ def _overlap(frame: Frame, slide: Slide, ties: Ties) -> int:
     if frame.kind is not SlideKind.CONTENT or slide.kind is not SlideKind.CONTENT:
         return 100 * (frame.kind is slide.kind)
     shown = set(frame.ties.visuals) & set(ties.visuals)
+    if ties.visuals and not shown:
+        return 0  # One paragraph may discuss two figures.
     said = {found.part for found in frame.ties.said} & {found.part for found in ties.said}
-    own = set(frame.ties.paragraphs) & set(ties.paragraphs)
-    # Two figures may be discussed in one paragraph.
-    apart = bool(ties.visuals) and not shown
-    return 20 * len(shown) + (
-        0 if apart else 10 * (frame.record.id == slide.id) + 3 * len(said) + len(own)
-    )
+    # Many slides quote the abstract, so a paragraph counts only if one of the two stands for it.
+    shared = set(frame.ties.all_units) & set(ties.all_units) & {*frame.ties.units, *ties.units}
+    return 20 * len(shown) + 10 * (frame.record.id == slide.id) + 3 * len(said) + len(shared)
