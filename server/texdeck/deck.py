@@ -73,6 +73,7 @@ class Exhibit:
     caption: Phrase = ()
     cut: bool = False  # Rows or parts were left out, so the whole belongs in a backup frame.
     lead: int = 0  # In the BELOW layout, how many bullets come before it; 0 means all.
+    caption_aside: bool = False  # In the BESIDE layout, the caption stands under the bullets.
 
 
 @dataclass(frozen=True)

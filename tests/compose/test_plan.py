@@ -69,7 +69,7 @@ def test_late_methods_come_before_the_results():
     assert titles(slides).index("Methods") < titles(slides).index("Results")
 
 
-@pytest.mark.parametrize(("count", "expected"), [("7", 7), ("25%", 24)])
+@pytest.mark.parametrize(("count", "expected"), [("7", 7), ("15%", 14)])
 def test_the_classifier_takes_as_many_sentences_as_asked(count, expected):
     slides, _ = compose(long_body(), sentences=count)
     assert len({bullet.sentence for slide in slides for bullet in slide.bullets}) == expected

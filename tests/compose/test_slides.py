@@ -37,7 +37,8 @@ def test_reliance(text, expected):
 def test_the_example_becomes_a_talk(engine):
     slides = composer_for(read_paper(EXAMPLE), engine=engine).deck().slides
     kinds = [slide.kind for slide in slides]
-    assert (kinds[0], *kinds[-2:]) == (SlideKind.TITLE, SlideKind.SUMMARY, SlideKind.REFERENCES)
+    main = [kind for kind in kinds if not kind.in_appendix]
+    assert (main[0], main[-1], len(main)) == (SlideKind.TITLE, SlideKind.SUMMARY, 10)
     shown = [visual.kind.value for slide in slides for visual in slide.visuals]
     assert shown == ["figure", "formula", "theorem", "figure", "table"]
     assert "Two probes keep the longest queue much shorter" in titles(slides)
@@ -85,3 +86,9 @@ def test_an_abbreviation_is_spelt_out_at_its_first_use():
     slides, _ = compose(r"""\section{Introduction} See our bilge water pump (BWP) in Section 2.
         \section{Design} The BWP drains the hull in minutes. A float switch starts the motor.""")
     assert [plain_text(entry) for entry in slides[0].glossary] == ["bilge water pump (BWP)"]
+
+
+def test_each_symbol_of_a_formula_gets_its_own_bullet():
+    slides, _ = compose(r"""\section{Pumps} The pressure is given by \[ p = F / A , \]
+        where $F$ is the force, and $A$ is the area of the piston.""")
+    assert bullets(slides)[1:] == ["F is the force", "A is the area of the piston"]

@@ -14,8 +14,8 @@ _KIND_WEIGHTS = {
     VisualKind.FIGURE: 1.0,
     VisualKind.TABLE: 0.85,
     VisualKind.ALGORITHM: 0.7,
-    VisualKind.LISTING: 0.5,
-    VisualKind.FORMULA: 0.45,
+    VisualKind.LISTING: 0.62,
+    VisualKind.FORMULA: 0.58,
 }
 _THEOREM_WEIGHTS = (
     (re.compile(r"th[eé]or|satz|conjecture"), 0.9),
@@ -24,7 +24,11 @@ _THEOREM_WEIGHTS = (
     (re.compile(r"remar|note|proof"), 0.15),
 )
 _OTHER_THEOREM_WEIGHT = 0.35
-_SMALL_PRINT = re.compile(r"hyper-?parameter|notation|abbreviation|list of symbols", re.IGNORECASE)
+_SMALL_PRINT = re.compile(
+    r"hyper-?parameter|notation|abbreviation|shorthand|list of symbols|parameters used"
+    r"|(prior|parameter) (\w+ )?(range|value|setting)",
+    re.IGNORECASE,
+)
 FLOATS = (VisualKind.FIGURE, VisualKind.TABLE, VisualKind.ALGORITHM)
 
 
@@ -36,6 +40,12 @@ class Anchor:
     mentions: tuple[Sentence, ...]  # The sentences nearby that point at it or hold it.
     paragraphs: tuple[Paragraph, ...]  # Where its bullets may come from.
     weight: float
+
+    @property
+    def needs_words(self) -> bool:
+        """With no caption, a formula or listing says nothing unless the text introduces it."""
+        visual = self.visuals[0]
+        return visual.kind in (VisualKind.FORMULA, VisualKind.LISTING) and not visual.caption
 
 
 def find_anchors(material: Material) -> list[Anchor]:

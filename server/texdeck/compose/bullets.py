@@ -15,8 +15,18 @@ _COMFORTABLE = 11
 _UNBROKEN = 14
 _LONGEST_FORMULA_TEXT = 20
 _LONGEST_TERM = 4
+_MOST_MEANINGS = 3
 _EXPLAINS_SYMBOLS = ("where", "with", "où", "avec", "wobei")
+_DEFINES = frozenset(("is", "are", "denotes", "represents", "est", "ist"))
 _CITATIONS = (WordKind.CITATION, WordKind.NAMED_CITATION)
+_PAUSE_BEFORE = re.compile(
+    r"(by \w+ing|using|based on|because|since|while|whereas|but|so|without|in order|even|if"
+    r"|where|in which|due to|rather than|instead of|and (thus|\w+ (that|how|an?|the)))\b"
+)
+_FRONTED = re.compile(
+    r"(if|when(ever)?|while|whereas|(al)?though|unless|because|since|as|given|to|in|by|for)\b",
+    re.IGNORECASE,
+)
 _TYPED_CITATION = re.compile(r"\bet al\b|\((19|20)\d\d[a-z]?\)")
 
 
@@ -40,14 +50,16 @@ class BulletWriter:
             self._drafts[sentence] = self._draft(sentence)
         return self._drafts[sentence]
 
-    def around_formula(self, sentence: Sentence) -> tuple[Bullet | None, Bullet | None]:
+    def around_formula(self, sentence: Sentence) -> tuple[Bullet | None, list[Bullet]]:
         """The words that lead into a sentence's formulas, and those that explain its symbols."""
         words = sentence.words
         places = [index for index, word in enumerate(words) if word.kind is WordKind.DISPLAY]
         tail = _trimmed(sentence, tuple(range(places[-1] + 1, len(words))))
         explains = bool(tail) and words[tail[0]].text.lower() in _EXPLAINS_SYMBOLS
         lead = _trimmed(sentence, self._lead_in(sentence, places[0]))
-        return _fragment(sentence, lead), _fragment(sentence, tail[1:] if explains else ())
+        meanings = (_fragment(sentence, part) for part in _meanings(sentence, tail[1:]))
+        closing = [bullet for bullet in meanings if bullet] if explains else []
+        return _fragment(sentence, lead), closing[:_MOST_MEANINGS]
 
     def list_heading(self, sentence: Sentence) -> Bullet | None:
         """The sentence that opens a list, which may stop short, as in "We need:"."""
@@ -65,7 +77,7 @@ class BulletWriter:
         if sentence in self._key_sentences:
             # What the cut would lose of a key claim is worth a sub-bullet.
             fuller = self._split(sentence, self._engine.claim(sentence))
-            if fuller and _longest(fuller) <= max(_UNBROKEN + 2, _longest(bullets)):
+            if fuller and self._breaks_well(fuller) and _longest(fuller) <= _UNBROKEN + 2:
                 bullets = fuller
         said = tuple(index for bullet in bullets for index in bullet.kept)
         leans = reliance(excerpt(sentence, tuple(sorted(set(said)))))
@@ -73,10 +85,23 @@ class BulletWriter:
         return Draft(bullets, brief, leans, self._quality(sentence, bullets, leans), overlong)
 
     def _split(self, sentence: Sentence, kept: Indices) -> tuple[Bullet, ...]:
-        if count_words(excerpt(sentence, kept)) <= _UNBROKEN:
-            return ()
-        pieces = self._engine.split(sentence, kept)
-        return tuple(_bullet(sentence, indices, depth) for depth, indices in pieces)
+        length = count_words(excerpt(sentence, kept))
+        pieces = self._engine.split(sentence, kept) if length > _UNBROKEN else []
+        bullets = tuple(_bullet(sentence, indices, depth) for depth, indices in pieces)
+        if bullets and (length > self._engine.longest_bullet or self._breaks_well(bullets)):
+            return bullets
+        return ()
+
+    def _breaks_well(self, bullets: tuple[Bullet, ...]) -> bool:
+        """Whether the first is a statement, and each of the others starts where a speaker pauses."""
+        head, *rest = bullets
+        pauses = (
+            bullet.sentence.words[bullet.kept[0] - 1].kind is WordKind.PUNCTUATION
+            or _PAUSE_BEFORE.match(bullet.text)
+            for bullet in rest
+        )
+        fronted = _FRONTED.match(head.text) and "," not in head.text
+        return not fronted and self._engine.is_statement(head.words) and all(pauses)
 
     def _quality(self, sentence: Sentence, bullets: tuple[Bullet, ...], leans: Reliance) -> float:
         words = tuple(word for bullet in bullets for word in bullet.words)
@@ -93,7 +118,7 @@ class BulletWriter:
             (Cue.ASIDE.marks(sentence), 0.7),
             (total < 6, 0.7),
             (total > 26, 0.8),
-            (len(bullets) > 1, 0.93),
+            (len(bullets) > 1 and not self._breaks_well(bullets), 0.8),
             (leans is Reliance.SLIGHT, 0.88),
             (leans is Reliance.PREVIOUS, 0.7),
             (not self._engine.is_statement(words), 0.5),
@@ -132,6 +157,22 @@ def _fragment(sentence: Sentence, kept: Indices) -> Bullet | None:
     promises = ("following", "follows")
     judged = tuple(word for word in completed if word.text not in promises)
     return _bullet(sentence, kept) if reliance(judged) <= Reliance.SLIGHT else None
+
+
+def _meanings(sentence: Sentence, tail: Indices) -> list[Indices]:
+    """Splits "a is the width, b is the depth, and c is the time" before each symbol."""
+    words = sentence.words
+    parts: list[list[int]] = [[]]
+    for index in tail:
+        said = [words[other].text for other in parts[-1]]
+        following = [word.text for word in words[index + 1 : index + 2]]
+        opens = words[index].kind is WordKind.MATH and _DEFINES.intersection(following)
+        if opens and said[-1:] in ([","], [";"], ["and"]) and _DEFINES.intersection(said):
+            parts[-1] = parts[-1][:-1]
+            parts.append([])
+        if words[index].kind is not WordKind.CITATION:
+            parts[-1].append(index)
+    return [_trimmed(sentence, tuple(part)) for part in parts]
 
 
 def _trimmed(sentence: Sentence, kept: Indices) -> Indices:

@@ -36,6 +36,11 @@ class Cue(Enum):
         r"\b(is|are) (called|defined|said to|known as|an? \w+ (\w+ )?(that|which|of|for))\b"
         r"|\bwe (call|define|say)\b|\b(denotes?|refers? to|consists? of)\b|^let\b"
     )
+    # Words before a formula that say what it is, unlike "so we get".
+    NAMING = (
+        r"^(the|an?|our|each|its|l[ae]) .*\b(is|are|reads|becomes|follows|est)\b"
+        r"|\b(defin\w+|given by|called|known as|model\w*|minimi[sz]e|maximi[sz]e)\b"
+    )
     FUTURE = r"\b(future|further (work|research)|we (plan|intend|hope)|open (question|problem))"
     CLOSING = r"conclu|summar|fazit|zusammenfassung|bilan|(final|closing) remarks"
     FIRST_PERSON = r"\b(we|our|I|my|nous|notre|wir)\b"
@@ -53,8 +58,10 @@ class Cue(Enum):
     # Talk about the text itself, or small print.
     ASIDE = (
         r"\b((this|next|previous|following|last|preceding) (sub)?(section|chapter|paragraph)"
+        r"|the next (result|theorem|lemma|definition|example|two)|formal description"
+        r"|content of|(this|the) (report|thesis) \w+s|introduction and overview"
         r"|appendi\w+|supplementary|the reader|for (brevity|simplicity|completeness|convenience)"
-        r"|for (more |further )?details|we omit|beyond the scope|without loss of generality"
+        r"|for (more |further )?details|we omit|we do not (detail|discuss)|we decide to not|beyond the scope|without loss of generality"
         r"|(publicly|freely) available|available (at|online|on|from)|grateful|thanks?"
         r"|github|accessed at|an overview of|(will|to) be (introduced|discussed|explained|defined)"
         r"|will become clear|(we|I) (\w+ )?(define|introduce|discuss|give|describe|explain|list)"

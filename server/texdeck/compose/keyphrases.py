@@ -40,7 +40,11 @@ def opening_phrase(caption: Phrase, language: str) -> Phrase:
 
 
 def _noun_phrases(words: Phrase) -> Iterator[Phrase]:
-    tagged = zip(words, tag_words(words), strict=True)
+    tags = tag_words(words)
+    # A word after a number is its unit.
+    after = ("", *tags)
+    tags = tuple("" if before == "CD" else tag for before, tag in zip(after, tags, strict=False))
+    tagged = zip(words, tags, strict=True)
     for is_nominal, group in groupby(
         tagged,
         key=lambda pair: (

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from texdeck.compose.anchors import Anchor
+from texdeck.compose.cues import Cue
 from texdeck.compose.points import Picker
 from texdeck.compose.slides import Content, Filler
 from texdeck.compose.topics import Topic
@@ -13,7 +15,7 @@ from texdeck.paper import Sentence, VisualKind
 # For each role, its weight and about how many slides of twelve it deserves.
 _ROLES = {
     Role.ABSTRACT: (0.4, 1.0),
-    Role.INTRODUCTION: (1.0, 2.0),
+    Role.INTRODUCTION: (0.9, 2.0),
     Role.BACKGROUND: (0.85, 1.5),
     Role.METHOD: (1.0, 5.0),
     Role.RESULTS: (1.05, 4.0),
@@ -25,6 +27,11 @@ _OTHER_ROLE = (0.5, 2.0)
 _BULLET_SHARES = (0.3, 0.35, 0.25, 0.1)
 # Above the minimum, a slide must be worth this much.
 _WORTH_A_SLIDE = 0.42
+# The most that the words around a formula add to its value.
+_LEAD_IN_VALUE = 0.5
+# Authors show something on two frames in three.
+_VISUAL_SHARE = 0.62
+_SENTENCES_FOR_TWO_SLIDES = 8
 
 
 @dataclass(frozen=True)
@@ -97,7 +104,7 @@ class Planner:
     def _propose(self, topic: Topic, taste: Taste) -> tuple[Content, float] | None:
         self._check()
         anchor = topic.anchor
-        if anchor and self._counts[anchor]:
+        if self._counts[topic] and (anchor or topic.size < _SENTENCES_FOR_TWO_SLIDES):
             return None
         if topic.is_list:
             merits = self._list_merits(topic)
@@ -119,10 +126,11 @@ class Planner:
             # With no words, a small thing leaves the frame empty and a table leaves it mute.
             speaks = anchor.visuals[0].kind is VisualKind.FIGURE and anchor.visuals[0].caption
             weight *= 0.9 if speaks else 0.75 if content.exhibit.height > 0.4 else 0.6
-        if anchor.visuals[0].kind in (VisualKind.FORMULA, VisualKind.LISTING):
-            # These have no caption, and say nothing unless the text introduces them.
-            introduced = any(b.sentence in anchor.mentions for b in content.bullets)
-            weight *= 1.0 if introduced else 0.6 if content.bullets else 0.2
+        if anchor.needs_words:
+            own = [bullet for bullet in content.bullets if bullet.sentence in anchor.mentions]
+            defines = any(Cue.NAMING.is_in(bullet.text) for bullet in own)
+            weight *= 1.0 if defines else 0.8 if own else 0.6 if content.bullets else 0.2
+            text = max(text, min(_LEAD_IN_VALUE, 0.25 * len(own)))
         return content, _visual_value(weight, text)
 
     def _list_merits(self, topic: Topic) -> dict[Sentence, float]:
@@ -135,15 +143,17 @@ class Planner:
 
     def _upper_bound(self, topic: Topic) -> float:
         text = _text_value(self._picker.hopes(topic).values())
-        return _visual_value(topic.anchor.weight, text) if topic.anchor else text
+        if topic.anchor is None:
+            return text
+        return _visual_value(topic.anchor.weight, max(text, _LEAD_IN_VALUE))
 
     def _accept(self, content: Content) -> None:
         self.chosen.append(content)
         self._picker.mark_said(content.sentences)
         topic = content.topic
-        self._counts.update((topic.part.role, topic.part, _chapter(topic)))
+        self._counts.update((topic, topic.part.role, topic.part, _chapter(topic)))
         if topic.anchor:
-            self._counts.update((topic.anchor, (topic.part, topic.anchor.visuals[0].kind)))
+            self._counts.update((Anchor, (topic.part, topic.anchor.visuals[0].kind)))
 
     def _appetite(self, topic: Topic, budget: int) -> float:
         """Falls as the topic's role and section get their share of the talk."""
@@ -153,6 +163,7 @@ class Planner:
         crowding = 0.15 * self._counts[topic.part] + 0.08 * self._counts[_chapter(topic)]
         if topic.anchor:
             crowding += 0.18 * self._counts[topic.part, topic.anchor.visuals[0].kind]
+            weight *= 1.25 if self._counts[Anchor] < _VISUAL_SHARE * len(self.chosen) else 1.0
         return weight / (1 + 0.4 * fullness**2) / (1 + crowding / scale)
 
 

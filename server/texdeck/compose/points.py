@@ -15,6 +15,8 @@ from texdeck.paper import Sentence, WordKind
 
 # The share of their terms above which two bullets say the same thing.
 _REPEAT = 0.55
+_NEIGHBOUR_REPEAT = 0.5
+_ECHO = 0.8
 # A deck may have one overlong bullet, and one more for so many other sentences.
 _SENTENCES_PER_OVERLONG = 30
 _LONGEST_ITEM = 22
@@ -59,7 +61,7 @@ class Picker:
                 # Drafting can only lower a merit, so most sentences are never drafted.
                 if hope <= (merits[best] if best else floor):
                     break
-                if sentence not in picked and self._may_follow(sentence, picked):
+                if sentence not in picked and self._may_follow(sentence, topic, picked):
                     merits[sentence] = hope * self._fitness(sentence, topic, picked)
                     if merits[sentence] > (merits[best] if best else floor):
                         best = sentence
@@ -97,9 +99,10 @@ class Picker:
         fitness = draft.quality
         if draft.overlong and not (self._is_key(sentence, topic) and self._has_room(picked)):
             fitness *= 0.4
-        if picked and self._material.previous.get(sentence) not in picked:
+        if self._material.previous.get(sentence) not in picked:
+            fitness *= 0.8 if draft.reliance else 1.0
             related = any(self._terms(sentence) & self._terms(other) for other in picked)
-            fitness *= (1.0 if related else 0.8) * (0.8 if draft.reliance else 1.0)
+            fitness *= 1.0 if related or topic.anchor or not picked else 0.8
         if Cue.FUTURE.marks(sentence) and any(map(Cue.FUTURE.marks, picked)):
             fitness *= 0.5
         return fitness
@@ -113,15 +116,29 @@ class Picker:
         overlong = sum(self._writer.draft(s).overlong for s in (*self._said, *picked))
         return overlong <= len(self._said) // _SENTENCES_PER_OVERLONG
 
-    def _may_follow(self, sentence: Sentence, picked: Mapping[Sentence, float]) -> bool:
+    def _may_follow(
+        self, sentence: Sentence, topic: Topic, picked: Mapping[Sentence, float]
+    ) -> bool:
         leans = self._writer.draft(sentence).reliance
         if leans >= Reliance.PREVIOUS and self._material.previous.get(sentence) not in picked:
             return False
         own = self._terms(sentence)
-        others = (*self._said.values(), *map(self._terms, picked))
-        return not any(2 * len(own & other) > _REPEAT * (len(own) + len(other)) for other in others)
+        if any(_repeats(own, self._terms(other), _NEIGHBOUR_REPEAT) for other in picked):
+            return False
+        # The summary may echo what a figure shows.
+        limit = _ECHO if topic.anchor and self._is_key(sentence, topic) else _REPEAT
+        return not any(_repeats(own, other, limit) for other in self._said.values())
 
     def _find_terms(self, sentence: Sentence) -> frozenset[str]:
         bullets = self._writer.draft(sentence).bullets
         words = [sentence.words[index] for bullet in bullets for index in bullet.kept]
-        return frozenset((*terms(words), *(w.text for w in words if w.kind is WordKind.MATH)))
+        symbols = (w.text for w in words if w.kind is WordKind.MATH or w.text[:1].isdigit())
+        return frozenset((*terms(words), *symbols))
+
+
+def _repeats(first: frozenset[str], second: frozenset[str], limit: float) -> bool:
+    shared = len(first & second)
+    contained = shared >= 3 and shared == min(len(first), len(second))
+    if any(term[:1].isdigit() for term in first - second):
+        limit = max(limit, _ECHO)  # A new number is news.
+    return contained or 2 * shared > limit * (len(first) + len(second))

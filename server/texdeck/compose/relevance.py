@@ -54,15 +54,17 @@ class Relevance:
             if not self._follows_own_work(sentence):
                 return 1.7
             return 0.9 if Cue.FINDING.marks(sentence) else 1.3
-        if not self._follows_own_work(sentence):
+        if not self._follows_own_work(sentence) or Cue.FINDING.marks(sentence):
             return 0.2
-        return 0.25 if Cue.FINDING.marks(sentence) else 0.85
+        return 0.85 if self._material.role_of(sentence) is Role.ABSTRACT else 0.7
 
     def _as_takeaway(self, sentence: Sentence) -> float:
         part = self._material.part_of[self._material.paragraph_of[sentence]]
         heading = plain_text(part.section.title)
         if Cue.FUTURE.marks(sentence):
             return 0.7
+        if Cue.TOUR.marks(sentence):
+            return 0.4
         if Cue.FUTURE.is_in(heading) and not Cue.CLOSING.is_in(heading):
             return 0.4
         own = Cue.CONTRIBUTION.marks(sentence)
@@ -70,7 +72,7 @@ class Relevance:
         if part.role is not Role.ABSTRACT:
             if Cue.FINDING.marks(sentence):
                 return 1.3 if own or follows or Cue.FIRST_PERSON.marks(sentence) else 1.1
-            return 1.1 if own else 0.75 * self._as_opening(sentence)
+            return 1.1 if own else 0.62 * self._as_opening(sentence)
         last = sentence is part.paragraphs[-1].sentences[-1]
         if not (own or follows or last):
             # An abstract opens with background, but some never say "we".
@@ -115,7 +117,7 @@ class Relevance:
         """Among results, what was found counts for more than what was done."""
         if self._material.role_of(sentence) is not Role.RESULTS or Cue.FINDING.marks(sentence):
             return 1.0
-        return 0.65 if Cue.FIRST_PERSON.marks(sentence) else 0.9
+        return 0.55 if Cue.FIRST_PERSON.marks(sentence) else 0.9
 
     def _to_visual(self, anchor: Anchor, sentences: Sequence[Sentence]) -> list[float]:
         visual = anchor.visuals[0]
@@ -132,6 +134,11 @@ class Relevance:
             apart = self._material.paragraph_of[sentence] not in anchor.paragraphs
             shared = cosine(self._weights.vector(sentence.words), theme)
             value = min(1.2, max(0.2, 1.0 - distance - 0.25 * apart) + 1.2 * shared)
+            follows = self._material.previous.get(sentence) in anchor.mentions
+            if shared < 0.04 and described and not (follows or sentence in anchor.mentions):
+                value *= 0.75
+            if visual.kind is VisualKind.THEOREM and Cue.FIRST_PERSON.marks(sentence):
+                value *= 0.7  # Between statements, such sentences mostly lead on to the next.
             if _defines_symbol(sentence, described):
                 value = max(value, 1.0)
             elif Cue.SETUP.marks(sentence) and visual.kind is not VisualKind.FORMULA:
@@ -140,6 +147,8 @@ class Relevance:
                 value *= 0.3
             elif sentence in anchor.mentions and Cue.FINDING.marks(sentence):
                 value *= 1.3
+            elif sentence in self._subjects and Cue.FINDING.marks(sentence):
+                value = max(value, 1.0)  # The verdict may come at the paragraph's end.
             values.append(value * self._as_report(sentence))
         return values
 

@@ -7,7 +7,7 @@ from texdeck.compose.anchors import Anchor, displays_in
 from texdeck.compose.bullets import BulletWriter
 from texdeck.compose.claims import claim_title
 from texdeck.compose.material import Material
-from texdeck.compose.standalone import Reliance, has_pointer
+from texdeck.compose.standalone import Reliance, count_words, has_pointer
 from texdeck.compose.topics import Topic
 from texdeck.deck import Bullet, Exhibit, Layout
 from texdeck.language.roles import Role
@@ -17,6 +17,7 @@ from texdeck.visuals.fit import Fitter
 
 _MOST_BULLETS = 6
 _MOST_BESIDE_VISUAL = 4
+_LONGEST_SUB_ITEM = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,7 @@ class Filler:
             before = [b for b in bullets if position[b.sentence] < position[holder]]
             after = bullets[len(before) :]
             before += [opening] if opening else []
-            bullets = (*before, *([closing] if closing else []), *after)
+            bullets = (*before, *closing, *after)
             lead = len(before) if len(before) < len(bullets) else 0
         if len(bullets) > _MOST_BESIDE_VISUAL:
             return None
@@ -156,12 +157,18 @@ class Filler:
                     label = () if place else paragraph.heading
                     bullets.append(replace(piece, depth=max(depth, piece.depth), label=label))
             elif self._opens_list(sentence, sentences[index + 1 : index + 2]):
-                heading = self._writer.list_heading(sentence)
+                # Long items need the second level for their own sub-bullets.
+                long = any(self._is_long(item) for item in sentences[index + 1 :])
+                heading = None if long else self._writer.list_heading(sentence)
                 bullets += [heading] if heading else []
                 indent = 1 if heading else 0
             else:
                 bullets += self._writer.draft(sentence).bullets
         return tuple(bullets)
+
+    def _is_long(self, sentence: Sentence) -> bool:
+        draft = self._writer.draft(sentence)
+        return len(draft.bullets) > 1 and count_words(sentence.words) > _LONGEST_SUB_ITEM
 
     def _opens_list(self, sentence: Sentence, following: Sequence[Sentence]) -> bool:
         return any(

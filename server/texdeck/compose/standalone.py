@@ -20,7 +20,7 @@ def _words(alternatives: str) -> re.Pattern[str]:
 _POINTS_ELSEWHERE = _words(
     r"\b(fig(ure)?s?|tables?|tableau|(sub)?sections?|sec|chapters?|eqs?|equations?|appendix"
     r"|algorithms?|theorems?|lemmas?|lines?|steps?|cases?)\.? ?\(?([A-Z]?\d|[IVX]+\b)"
-    r"|\b(see|cf|aforementioned|above-?mentioned|as follows|ci-dess(us|ous)|footnote)\b"
+    r"|\b(see|cf|aforementioned|above-?mentioned|as follow(s|ing)|ibid|ci-dess(us|ous)|footnote)\b"
     r"|\b(the|as|shown|given|described|discussed|mentioned|defined|listed|presented|noted|seen"
     r"|introduced|stated|explained) (above|below|earlier|before|previously|later)\b"
     r"|\b(above|below)(,|$| (is|are|we|and)\b)|\bthe following\b|\bthe (figure|table|plot)s?\b"
@@ -36,6 +36,7 @@ _OPENS_BACKWARDS = _words(
     r"|however|but|and|or|so|yet|then|thus|hence|therefore|also|instead|otherwise|similarly"
     r"|likewise|conversely|moreover|furthermore|nevertheless|nonetheless|consequently|again"
     r"|for (example|instance)|in (contrast|addition|other words|particular|turn)|to do (so|this)"
+    r"|(in|for) that|the (opposite|converse)|to \w+ (it|them)"
     r"|analogously|meanwhile|afterwards|next|subsequently|accordingly|alternatively|still|now"
     r"|on the (other|one|contrary)|at the (other|same)|in (a )?(second|comparison)|by contrast"
     r"|(similar|compared|in addition|contrary) to (that|the previous)|as a (result|consequence)"
@@ -63,7 +64,7 @@ _MAY_REFER_BACK = _words(
     r"\b(it|they|them|those|ones|also|the same|the other|again|then|here|now|still|as well$)\b"
 )
 _OPEN_END = _words(
-    r"(\b(a|an|the|of|to|in|by|as|and|or|that|is|are|with|for|from|than|where|be|have|get)|[,;:(])$"
+    r"(\b(a|an|the|of|to|in|by|as|and|or|that|is|are|with|for|from|than|where|which|be|have|get)|[,;:(])$"
 )
 
 

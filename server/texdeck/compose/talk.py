@@ -14,7 +14,8 @@ from texdeck.paper import Directives
 
 # A talk shorter than this, the title aside, has no room to sum itself up.
 _SHORTEST_WITH_SUMMARY = 3
-_EXPECTED = Taste(floor=0.3)  # For the slides that every talk has.
+# Every talk has an opening and a summary, so they make do with less where they must.
+_EXPECTED = (Taste(floor=0.45), Taste(most=3, floor=0.25), Taste(most=2, floor=0.08, fewest=1))
 _BASELINE = Taste(most=baseline.SENTENCES_PER_SLIDE, floor=0.1)
 _EVERY_SENTENCE = Taste(most=6, floor=0.0, fewest=1, wordless=False)
 
@@ -41,9 +42,9 @@ def plan_by_role(
 ) -> None:
     """The contribution, the takeaways and the problem; then the best of the rest."""
     opening = opening_topics(material, topics)
-    planner.add_in_order(opening[:1], _EXPECTED, most)
-    _plan_summary(planner, material, _EXPECTED, most)
-    planner.add_in_order(opening[1:], _EXPECTED, most - most // 2)
+    _plan_expected(planner, opening[:1], _EXPECTED[:2], most)
+    _plan_expected(planner, _summary(material, most), _EXPECTED, most)
+    _plan_expected(planner, opening[1:], _EXPECTED[:2], most - most // 2)
     planner.add_best(topics, Taste(), fewest, most)
     planner.add_best(topics, LENIENT, fewest, fewest)
 
@@ -65,7 +66,7 @@ def plan_baseline(
     visual = [topic for topic in topics if topic.anchor]
     fewest, most = bounds
     total = max(fewest, min(most, sum(map(bool, body)) + len(visual)))
-    _plan_summary(planner, material, _BASELINE, most)
+    _plan_expected(planner, _summary(material, most), [_BASELINE], most)
     reserved = min(total, len(planner.chosen) + total // 2)
     planner.add_best(visual, _BASELINE, reserved, reserved)
     topic_of = {p: topic for topic in topics if not topic.anchor for p in topic.paragraphs}
@@ -74,8 +75,15 @@ def plan_baseline(
     planner.add_best(topics, replace(LENIENT, most=_BASELINE.most), fewest, fewest)
 
 
-def _plan_summary(planner: Planner, material: Material, taste: Taste, most: int) -> None:
+def _summary(material: Material, most: int) -> list[Topic]:
     topic = summary_topic(material)
-    has_room = most >= _SHORTEST_WITH_SUMMARY and len(planner.chosen) < most
-    if topic and has_room and not planner.add(topic, taste):
-        planner.add(topic, LENIENT)
+    return [topic] if topic and most >= _SHORTEST_WITH_SUMMARY else []
+
+
+def _plan_expected(
+    planner: Planner, topics: Sequence[Topic], tastes: Sequence[Taste], total: int
+) -> None:
+    for topic in topics:
+        for taste in tastes:
+            if len(planner.chosen) >= total or planner.add(topic, taste):
+                break

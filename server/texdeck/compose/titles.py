@@ -139,10 +139,10 @@ def heading(words: Phrase) -> Phrase:
 
 
 def _subject(caption: Phrase) -> Phrase:
-    """Without an opening such as "A plot of the", if enough is left."""
+    """Without an opening such as "A plot of the". Empty if that leaves too little."""
     opening = _CAPTION_OPENING.match(" ".join(word.text for word in caption))
     rest = caption[len(opening[0].split()) :] if opening else caption
-    return rest if count_words(rest) >= 2 else caption
+    return rest if count_words(rest) >= 2 or not opening or not opening[0] else ()
 
 
 def _section_name(part: Part) -> Phrase:
