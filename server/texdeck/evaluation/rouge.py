@@ -6,25 +6,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise, zip_longest
-from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from texdeck.compose.composer import Composer
 from texdeck.corpora.pairs import Pair
 from texdeck.corpora.sciduet import read_split
-from texdeck.deck import Deck, SlideKind
-from texdeck.errors import TexdeckError
-from texdeck.evaluation import common
+from texdeck.evaluation import common, talks
 from texdeck.evaluation.overlap import rouge, stems
-from texdeck.language.classifier import load_classifier
-from texdeck.models.pool import ModelPool
-from texdeck.monitor import Monitor
 from texdeck.options import Options
-from texdeck.paper import Paper, Problem, Source
+from texdeck.paper import Paper
 
 _KINDS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
-_SCORED_SLIDES = (SlideKind.CONTENT, SlideKind.SUMMARY)
 
 Scores = dict[str, dict[str, float]]  # F, by system and kind of ROUGE.
 
@@ -35,42 +27,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     engines = ("bart", "classifier", "rules")
     add("--engine", choices=engines, default=Options.engine, help="(%(default)s)")
     add("--scoring", choices=("seam", "exact"), default=Options.scoring, help="(%(default)s)")
-    add("--classifier", type=Path, metavar="FILE", help="from `texdeck train classifier` (ours)")
+    talks.add_classifier_argument(parser)
     common.add_model_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    monitor: Monitor = arguments.monitor
     options = replace(
         common.model_options(arguments),
         engine=arguments.engine,
         scoring=arguments.scoring,
-        classifier=arguments.classifier and str(arguments.classifier.resolve()),
+        classifier=arguments.classifier,
     )
-    load_classifier(options.classifier)  # A damaged file must not look like a fault of each paper.
-    pairs = read_split(arguments.sciduet, arguments.split, monitor, arguments.papers)
-    pool, chance = ModelPool(), random.Random(arguments.seed)
-    if options.engine == "bart":
-        pool.open(options, monitor)
+    pairs = read_split(arguments.sciduet, arguments.split, arguments.monitor, arguments.papers)
+    composed = talks.compose_bullets([pair.paper for pair in pairs], options, arguments.monitor)
+    chance = random.Random(arguments.seed)
     decks, scores = [], []
     for done, pair in enumerate(pairs):
-        monitor.report("Composing decks", done, len(pairs))
-        composer = Composer(pair.paper, options, Monitor(), lambda: pool.open(options, monitor))
-        try:
-            decks.append(scored_bullets(composer.deck()))
-        except TexdeckError as error:
-            monitor.warn(Problem(Source(pair.name, 1), f"skipped: {error}"))
-        else:
+        arguments.monitor.report("Scoring decks", done, len(pairs))
+        if pair.paper in composed:
+            decks.append([bullet.text for bullet in composed[pair.paper]])
             scores.append(_score(pair, decks[-1], chance))
-    if not any(decks):
-        raise TexdeckError("No paper gave a deck with bullets; use papers with more prose.")
     common.print_report(_report(options.engine, decks, scores, arguments.seed), arguments.json)
     return 0
-
-
-def scored_bullets(deck: Deck) -> list[str]:
-    slides = (slide for slide in deck.slides if slide.kind in _SCORED_SLIDES)
-    return [bullet.text for slide in slides for bullet in slide.bullets]
 
 
 def section_leads(paper: Paper) -> Iterator[str]:

@@ -27,9 +27,10 @@ _PUBLISHED = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     talks.add_arguments(parser)
-    add = parser.add_argument
-    add("--classifier", type=Path, metavar="FILE", help="from `texdeck train classifier` (ours)")
-    add("--tree", type=Path, metavar="FILE", help="add a row for a `--learner tree` model")
+    talks.add_classifier_argument(parser)
+    parser.add_argument(
+        "--tree", type=Path, metavar="FILE", help="add a row for a `--learner tree` model"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -153,7 +153,9 @@ def _take_later_clause(tokens: Tokens) -> Iterator[Tokens]:
         if merged := _replace_pronoun(head, rest):
             yield merged
         rest = drop_openings(rest)
-        if syntax.starts_with_subject(rest) and not syntax.refers_back(rest):
+        # After "but", "the" mostly points into the clause before, and "we" at an exception to it.
+        leans = tokens[index].text == "," and rest[0].text in ("the", "we")
+        if syntax.starts_with_subject(rest) and not (leans or syntax.refers_back(rest)):
             yield rest
 
 

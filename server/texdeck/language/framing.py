@@ -76,6 +76,7 @@ _SECOND_ACTION = Pattern(
     r"|describe|introduce|identify|suggest|conclude|analy[sz]e|explore|develop|evaluate|compare"
     r"|investigate|examine|test|report|measure|implement|design|explain|offer)(?:e?d)?|found|gave)"
 )
+_FURTHER_THAT = Pattern(r"(?:and|but|or) (?:also |thus |hence )?that")
 _ASIDE = Pattern(
     r", (?:however|therefore|thus|moreover|furthermore|nevertheless|indeed|though|instead|of course"
     r"|in (?:turn|fact|particular|contrast|addition)|for (?:example|instance)|on the other hand) ,",
@@ -127,9 +128,11 @@ def _unframe(tokens: Tokens) -> Tokens:
     thats = [
         (index + 1, index + 2)
         for index in syntax.find_marks(tokens[:-1], "and", "but")
-        if tokens[index + 1].text == "that" and tokens[index + 1].tag != "DT"
+        if tokens[index + 1].text == "that" and syntax.starts_with_subject(tokens[index + 2 :])
     ]
-    return without(tokens, thats)
+    # A further "that" which stays would have lost its frame.
+    tokens = without(tokens, thats)
+    return () if _FURTHER_THAT.occurs(tokens) else tokens
 
 
 def _states_ranking(tokens: Tokens) -> bool:

@@ -30,16 +30,18 @@ _CLAUSE = Pattern(
     r"|as (?:it|they|we)|if and only if"
 )
 _AFTER_COMMA = Pattern(
-    r"however|rather|but|yet|so|thus|thereby|hence|i\.e\.?|e\.g\.?|namely|with|without|as|especially|rather than"
+    r"but|yet|so|thus|thereby|hence|i\.e\.?|e\.g\.?|namely|with|without|as|especially|rather than"
     r"|particularly|in particular|for (?:example|instance)|such as|including|like|even|unlike"
+    r"|however|rather"
     r"|which|where|who|whose|(?:\w+ ){1,2}(?:which|whom)|(?:similar|comparable|consistent) \w+"
     r"|(?:\w+ly|likely|often|mostly|also) (?:because|due|by|\w+ing|\w+ed)|by|via|regardless of"
 )
 _RELATIVE = Pattern(r"which|where|who|whose|(?:in|for|on|with|to) which|such as|rather than")
 _PREPOSITION = Pattern(
-    r"in|on|for|with|from|at|across|over|under|during|within|without|through|between|into|after"
-    r"|before|according to|regardless of|by|to"
+    r"in|on|for|with|from|at|across|over|under|during|within|without|through|into|after"
+    r"|before|according to|regardless of|by"
 )
+_UNIVERSAL = Pattern("all|every|each|any|no|only|those|first")
 
 
 class _Joint(NamedTuple):
@@ -111,7 +113,8 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
     participle = first.tag in ("VBN", "VBG") and tail[1].tag in ("IN", "TO", "DT")
     infinitive = first.text == "to" and tail[1].tag == "VB"
     if first.tag == "WDT" or _RELATIVE.match(tail) or participle or infinitive:
-        return _AT_RELATIVE
+        # "All pumps" must not stand alone where the paper has "all pumps that leak".
+        return _AT_PREPOSITION if _UNIVERSAL.occurs(head[-4:]) else _AT_RELATIVE
     long = count_words(tail) >= _FEWEST_PHRASE_WORDS
     return _AT_PREPOSITION if long and _PREPOSITION.match(tail) else 0
 

@@ -54,7 +54,7 @@ def modifier_can_go(head: Tokens, tail: Tokens, verb: int) -> bool:
         loose = _is_list_of_examples(head, tail)
     elif tail[0].text in _PLACES:
         loose = _is_setting(head, tail, verb)
-    elif tail[0].text in ("that", "which", "where") or tail[0].text in ("based", "inspired"):
+    elif tail[0].text in ("that", "which", "based", "inspired"):
         loose = _describes_indefinite(head, tail, verb)
     else:
         loose = is_purpose(head, tail) or (MEANS.match(tail) > 0 and head[verb].text not in BE)
@@ -94,7 +94,8 @@ def resumes(tail: Tokens) -> bool:
         after = tail[index + 1 :]
         if tail[index - 1].tag == "FW":
             continue
-        if after[0].tag in FINITE or after[0].text in syntax.COMPLEMENTS:
+        verb = after[0].tag == "RB" and after[1:] and after[1].tag in ("VBN", *FINITE)
+        if verb or after[0].tag in FINITE or after[0].text in syntax.COMPLEMENTS:
             return True
         if after[0].tag == "CC" and len(commas) == 1 and not syntax.has_verb(after):
             return not syntax.find_marks(tail[:index], "such", "including", "e.g.")
@@ -141,7 +142,7 @@ def _is_setting(head: Tokens, tail: Tokens, verb: int) -> bool:
 
 def _describes_indefinite(head: Tokens, tail: Tokens, verb: int) -> bool:
     """A relative clause on something new, outside a definition."""
-    if tail[0].text == "that" and tail[0].tag != "WDT":
+    if (tail[0].text == "that" and tail[0].tag != "WDT") or syntax.RANKING.occurs(tail):
         return False
     if any(token.text in BE for token in head[verb:]) or not _ACTION.match(head, verb):
         return False

@@ -10,7 +10,7 @@ NEGATION = Pattern(
     r"|fails?|failed|unable|impossible|lacks?"
 )
 CONDITION = Pattern(
-    r"if|iff|unless|when|whenever|until|provided|assuming|assume|suppose|given|except|excluding"
+    r"if|iff|unless|when|whenever|until|provided|assuming|assume|suppose|given|except|exclud\w+"
     r"|only|otherwise|as long as|subject to|at (?:least|most)|up to"
 )
 HEDGE = Pattern(

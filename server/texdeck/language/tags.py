@@ -195,8 +195,8 @@ def _tag_s_form(place: _Place) -> str:
         return "VBZ"
     takes_object = after.tag in _OBJECT_OPENERS and after.text not in _PLURAL_SUBJECTS
     if before.tag in ("CC", ","):
-        coordinated = place.last_verb == "VBZ" and takes_object
-        return "VBZ" if coordinated or (usually_verb and after.tag not in (".", ",")) else "NNS"
+        continues = takes_object and (place.last_verb == "VBZ" or before.tag == ",")
+        return "VBZ" if continues or (usually_verb and after.tag not in (".", ",")) else "NNS"
     if after.text == "of" and place.token.text not in ("consists", "comprises"):
         return "NNS"
     if before.tag not in NOUNS and before.tag not in ("VBG", "VBN", "PRP"):

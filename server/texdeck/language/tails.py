@@ -31,10 +31,11 @@ _REASON = Pattern(
     r"|as (?=it |they |this |there )\w+"
 )
 _REASON_OPENERS = word_set("because since so in due thanks owing with as")
-# "As the mesh grows" tells when, not why.
-_CHANGE = Pattern(
+# "As the mesh grows" tells when, and "as it is defined" how. Neither tells why.
+_NO_REASON = Pattern(
+    r"^as \w+ (?:is|are|was|were) \w+(?:ed|ne|wn|en)",
     r"(?:in|de)creas\w+|grows?|shrinks?|moves?|approach(?:es)?|go(?:es)?|becomes?|gets?|tends?"
-    r"|var(?:y|ies)|progress(?:es)?|evolves?|passes|rises?|falls?|changes?|appears?|stands?"
+    r"|var(?:y|ies)|progress(?:es)?|evolves?|passes|rises?|falls?|changes?|appears?|stands?",
 )
 _CONSEQUENCE = Pattern(
     r"(?:(?:and )?(?:thus|thereby|hence|therefore|effectively|potentially|often|ultimately) )?"
@@ -61,6 +62,7 @@ _PAYLOAD = Pattern(
     r"(?:find|show|propos|deriv|achiev|prov|demonstrat|outperform|obtain|conclud|observ|confirm"
     r"|reveal|improv|introduc)(?:e|e?s|ed|n)?|found"
 )
+_ONLY = Pattern("only|merely|just")
 _DEFINING = Pattern(r"is|are|where|such that|all|every|any|those|whether|defined?|call(?:ed)?")
 _ENUMERATION = Pattern(
     r"two|three|four|five|both|consists?|composed|comprises?|divided|:|combin\w+"
@@ -87,7 +89,7 @@ def _can_go(head: Tokens, tail: Tokens, verb: int) -> bool:
     mark, rest = tail[0].text, tail[1:]
     if mark == ";":
         listing = syntax.find_marks(head, ":") or rest[0].tag == "CC"
-        caveat = syntax.NEGATION.occurs(rest) or syntax.CONTRAST.occurs(rest)
+        caveat = syntax.NEGATION.occurs(rest) or syntax.CONTRAST.occurs(rest) or _ONLY.occurs(rest)
         loose = not (listing or caveat) and (syntax.has_verb(rest) or EXAMPLE.match(rest) > 0)
     elif mark in (":", "—", "–"):
         loose = _explanation_can_go(head, tail)
@@ -120,7 +122,7 @@ def _explanation_can_go(head: Tokens, tail: Tokens) -> bool:
     dashes = syntax.find_marks(head + rest, "—", "–")
     if _ANNOUNCEMENT.occurs(head[-6:]) or head[-1].tag.startswith("VB") or dashes:
         return False
-    if not modifiers.is_rich(head):
+    if not modifiers.is_rich(head) or syntax.has_maths(rest[:1]):
         return False
     return syntax.is_clause(rest) or EXAMPLE.match(rest) > 0 or COMMENT.match(rest) > 0
 
@@ -159,7 +161,9 @@ def _addition_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
     participle = rest[0].tag in ("VBG", "VBN") and rest[0].text not in _LIMITING_PARTICIPLES
     # "A fast, trained model" has a participle too.
     listed = rest[0].tag == "VBN" and (head[-1].tag not in NOUNS or rest[1].tag != "IN")
-    loose = (participle and not listed) or _ADDITION.match(rest) > 0
+    # After an insertion, "with" goes on with the words before it.
+    added = _ADDITION.match(rest) > 0 and not syntax.find_marks(head[verb:], ",")
+    loose = (participle and not listed) or added
     ends = not syntax.has_verb(rest) or syntax.has_subordinate(rest)
     return loose and ends and modifiers.takes_no_limit(head, rest)
 
@@ -168,7 +172,9 @@ def _reason_can_go(head: Tokens, reason: Tokens) -> bool:
     opener = reason[0].text
     if opener in ("since", "as") and not syntax.has_verb(reason):
         return False
-    if opener == "as" and (_CHANGE.occurs(reason) or syntax.find_marks(head, "as", "same", "such")):
+    if opener == "as" and (
+        _NO_REASON.occurs(reason) or syntax.find_marks(head, "as", "same", "such")
+    ):
         return False
     if opener in ("in", "so") and syntax.NECESSITY.occurs(head):
         return False
@@ -214,5 +220,6 @@ def starts_second_claim(head: Tokens, rest: Tokens, verb: int) -> bool:
     if not sure and (second.tag != head[verb].tag or others[0].tag not in _AFTER_VERB):
         return False
     # "We train, tune and test it": the verbs before share the object.
-    shared = head[-1].tag.startswith("VB") or syntax.find_marks(head[verb:], ",")
+    items = (head[index + 1] for index in syntax.find_marks(head[:-1], ",") if index > verb)
+    shared = head[-1].tag.startswith("VB") or any(item.tag.startswith("VB") for item in items)
     return not shared and len(head) - verb > 2

@@ -36,6 +36,7 @@ _NEEDS_NOUN = word_set("""
     about after against also and as at between by cf. e.g. follow following follows from in
     interval into like of on or per range ref. reference references refs. see than the to unlike
     upon use using versus via with within à avec dans de par selon voir aus bei nach siehe von
+    are cite consult extend extends generalise generalize is outperform outperforms up was were
     con da del di door em en laut nel por secondo segundo según van ver véase volgens zie
 """)
 _CONNECTIVE = Pattern(
