@@ -16,7 +16,7 @@ def write_body(exhibit: Exhibit, bullets: Sequence[Bullet], target: Target) -> s
     visual = _write_exhibit(exhibit)
     caption = _write_caption(exhibit.caption)
     if exhibit.layout is Layout.BESIDE:
-        under, aside = ("", caption) if getattr(exhibit, "caption_aside", False) else (caption, "")
+        under, aside = ("", caption) if exhibit.caption_aside else (caption, "")
         left = environment("column", lines(visual, under), _width(exhibit.width, "textwidth"))
         rest = _width(1 - exhibit.width - COLUMN_GAP, "textwidth")
         text = lines(write_bullets(bullets), "\\medskip" if bullets and aside else "", aside)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from texdeck.deck import excerpt
+from texdeck.language.lexicon import usual_tag
 from texdeck.language.tags import AUXILIARIES, FINITE, NOUNS, tagged_tokens
 from texdeck.language.tidying import POINTER, tidy_tokens, trim
 from texdeck.language.tokens import (
@@ -18,7 +19,7 @@ from texdeck.paper import Phrase, Sentence, Visual, Word, WordKind
 _MOST_CHARACTERS = 175  # Two lines of a wide frame.
 _ONE_LINE = 92
 _MOST_PART_CHARACTERS = 60
-_MOST_TITLE_CHARACTERS = 58
+_MOST_TITLE_CHARACTERS = 56
 _PLACES = (
     "left|right|top|bottom|upper|lower|middle|cent(?:er|re)|gauche|droite|haut|bas|links|rechts"
 )
@@ -42,7 +43,8 @@ _LEGEND = Pattern(
     r"(?:vertical|horizontal)(?: \w+)? lines?|(?:lower|higher|smaller|larger) is better",
     r"<math> (?:is the|are the|:|stands|represents|indicates|means)",
 )
-_POINTER = Pattern(POINTER)
+_POINTER = Pattern(POINTER, "see (?:the )?(?:main )?text")
+_NUMBERED = Pattern("<ref>")
 _SPARE_POINTER = Pattern(
     rf"(?:(?:as )?(?:\w+ed|given|shown) )?(?:in|of|for|from|dans|de) {POINTER}"
     r"(?= (?:[,;:.)]|and|for|with|in|on|using|is|are) | $)"
@@ -67,6 +69,8 @@ _PHRASE_BREAK = Pattern(
     r"when|where|which|that|as a function|pour|avec|dans|sur|en fonction",
     r"\w+(?:ed|ing) (?:to|as|the|a)",
 )
+_TOPIC_BREAK = Pattern("of|between|on|for|in|, <math>")
+_COUNT = Pattern("(?:numbers?|fraction|share|proportion|percentage) of")
 # A phrase with one of these words is not complete before its partner.
 _PARTNERS = {
     **dict.fromkeys(("effect", "effects", "impact", "influence", "dependence"), ("on",)),
@@ -90,8 +94,11 @@ def caption_title(visual: Visual) -> Phrase:
     sentence, tokens = next(_readable(visual.caption[:1]), (None, ()))
     if sentence is None or not tokens or _is_panel(tokens):
         return ()
-    heads = _heads(without(tokens, _asides(tokens)))
-    return _words(sentence, next((h for h in heads if _length(h) <= _MOST_TITLE_CHARACTERS), ()))
+    tokens = without(tokens, _asides(tokens))
+    article = _length(tokens[:1]) if tokens[0].text in ("a", "an", "the") else 0
+    heads = (*_heads(tokens), *_topics(tokens))
+    short = (head for head in heads if _length(head) - article <= _MOST_TITLE_CHARACTERS)
+    return _words(sentence, next(short, ()))
 
 
 def beyond_title(caption: Phrase, title: Phrase) -> Phrase:
@@ -133,11 +140,12 @@ def _shortened(caption: tuple[Sentence, ...], limit: int) -> Phrase:
         legends = (tokens for _, tokens in pieces[1:] if _LEGEND.occurs(tokens))
         kept[0] = _opening(pieces[0][1], limit, sum(map(_length, legends)))
     # The sentences that explain the most come first.
-    others = (index for index in range(1, len(pieces)) if index not in kept)
+    others = range(max(kept) + 1, len(pieces))  # Those between panels speak of one panel.
     for index in sorted(others, key=lambda index: -len(_KEY.spans(pieces[index][1]))):
         room = limit - sum(map(_length, kept.values()))
         if _LEGEND.occurs(pieces[index][1]):
-            short = _within(pieces[index][1], max(room, _ONE_LINE * (room > limit / 3)))
+            # The last of the legend may run a little over.
+            short = _within(pieces[index][1], room * 5 // 4, at_phrases=False)
             kept[index] = short if _LEGEND.occurs(short) else ()
     words: Phrase = ()
     for index in sorted(index for index in kept if kept[index]):
@@ -175,21 +183,29 @@ def _is_panel(tokens: Tokens) -> bool:
 def _readable(caption: tuple[Sentence, ...]) -> Iterator[tuple[Sentence, Tokens]]:
     """Each sentence without citations and filler, up to where it points at the paper."""
     for sentence in caption:
-        tokens = tagged_tokens(sentence.words)
-        label = tokens[: _LETTER.match(tokens)]
-        rest = tidy_tokens(tokens[len(label) :])
-        rest = rest[_OPENING.match(rest) :]
-        if rest or label:
-            tokens = (*label, *without(rest, _SPARE_POINTER.spans(rest)))
-            yield sentence, next((h for h in _heads(tokens) if not _POINTER.occurs(h)), ())
+        for tokens in _by_panel(tagged_tokens(sentence.words)):
+            label = tokens[: _LETTER.match(tokens)]
+            rest = tidy_tokens(tokens[len(label) :])
+            rest = rest[_OPENING.match(rest) :]
+            # After a noun, a pointer only numbers it: "the update rule (3)".
+            numbers = [(a, b) for a, b in _NUMBERED.spans(rest) if a and rest[a - 1].tag in NOUNS]
+            if rest or label:
+                tokens = (*label, *without(rest, _SPARE_POINTER.spans(rest) + numbers))
+                yield sentence, next((h for h in _heads(tokens) if not _POINTER.occurs(h)), ())
 
 
-def _within(tokens: Tokens, limit: int) -> Tokens:
+def _by_panel(tokens: Tokens) -> list[Tokens]:
+    """A stop after maths, or a semicolon, may hide where the next panel's sentence starts."""
+    starts = [at for at, _ in _LETTER.spans(tokens) if at and tokens[at - 1].text in (".", ";")]
+    return [tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)])]
+
+
+def _within(tokens: Tokens, limit: int, at_phrases: bool = True) -> Tokens:
     if _length(tokens) > limit:
         spare = (span for span in _asides(tokens) if not _LEGEND.occurs(tokens[slice(*span)]))
         tokens = without(tokens, spare)
     keys = len(_KEY.spans(tokens))
-    heads = (head for head in _heads(tokens) if _length(head) <= limit)
+    heads = (head for head in _heads(tokens, at_phrases) if _length(head) <= limit)
     return next((head for head in heads if len(_KEY.spans(head)) in (0, keys)), ())
 
 
@@ -201,7 +217,7 @@ def _asides(tokens: Tokens) -> list[tuple[int, int]]:
     ]
 
 
-def _heads(tokens: Tokens) -> Iterator[Tokens]:
+def _heads(tokens: Tokens, at_phrases: bool = True) -> Iterator[Tokens]:
     """The whole, then the openings that stand alone, from the longest to the shortest."""
     yield trim(tokens)
     label = 4 if _is_panel(tokens) else 0
@@ -209,10 +225,19 @@ def _heads(tokens: Tokens) -> Iterator[Tokens]:
     ends -= {start + 1 for start, _ in _KEY.spans(tokens)}  # "Blue:" is nothing by itself.
     # A statement is not cut at a phrase, because it could lose its condition.
     clause = tokens[: min(ends, default=len(tokens))]
-    for start, _ in () if _is_statement(clause) else _PHRASE_BREAK.spans(clause):
+    for start, _ in _PHRASE_BREAK.spans(clause) if at_phrases and not _is_statement(clause) else ():
         if start >= label + 2 and _is_complete(tokens[:start], tokens[start:]):
-            ends.add(start)
+            # The participle says what is counted: "the number of cases solved".
+            is_counted = tokens[start].text.endswith("ed") and _COUNT.occurs(tokens[:start])
+            ends.add(start + is_counted)
     yield from (trim(tokens[:end]) for end in sorted(ends, reverse=True) if not tokens[end].depth)
+
+
+def _topics(tokens: Tokens) -> Iterator[Tokens]:
+    """Openings that only name the subject, for a title with the caption under it."""
+    for start, _ in () if _is_statement(tokens) else reversed(_TOPIC_BREAK.spans(tokens)):
+        if start > 1 + (tokens[0].tag == "DT") and _is_complete(tokens[:start], ()):
+            yield from () if tokens[start].depth else (tokens[:start],)
 
 
 def _is_statement(tokens: Tokens) -> bool:
@@ -223,7 +248,8 @@ def _is_statement(tokens: Tokens) -> bool:
         has_object = following.tag in ("DT", "RB", "JJR", "PRP$", "CD") or following.text == "that"
         if token.text in ("we", "it", "they") or token.tag == "MD":
             return True
-        if token.tag in FINITE and (token.text in AUXILIARIES or has_object or token.tag == "VBZ"):
+        is_verb = token.text in AUXILIARIES or has_object or usual_tag(token.text) == "VBZ"
+        if token.tag in FINITE and is_verb:
             return True
     return False
 
@@ -234,7 +260,7 @@ def _is_complete(head: Tokens, tail: Tokens) -> bool:
     later = {token.text for token in tail}
     if any(later.intersection(words) and set(said).isdisjoint(words) for words in partners):
         return False
-    return any(token.tag in (*NOUNS, ")", "VBP") for token in trim(head)[-1:])
+    return any(token.tag in (*NOUNS, ")", "VBP", "VBZ") for token in trim(head)[-1:])
 
 
 def _length(tokens: Tokens) -> int:

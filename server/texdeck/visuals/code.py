@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from math import ceil, inf
 from typing import NamedTuple
 
@@ -22,8 +22,9 @@ _LANGUAGES = {name.lower(): name for name in (
     "Perl", "Lisp", "Prolog", "XML", "HTML", "Scala", "Go",
 )} | {"cpp": "C++"}  # fmt: skip
 _LISTING = re.compile(
-    r"\\begin\s*\{(?P<name>[^{}]*)\}[ \t]*(?:\[(?P<options>(?:[^\[\]]|\[[^\[\]]*\])*+)\])?"
-    r"(?:\{(?P<language>[^{}\n]*)\})?[^\n]*\n(?P<code>.*)\\end\s*\{",
+    r"\\begin\s*\{(?!minipage|center|lrbox|adjustbox|mdframed|tcolorbox)(?P<name>[^{}]*)\}"
+    r"[ \t]*(?:\[(?P<options>(?:[^\[\]]|\[[^\[\]]*\])*+)\])?"
+    r"(?:\{(?P<language>[^{}\n]*)\})?[^\n]*\n(?P<code>.*?)\\end\s*\{(?P=name)\}",
     re.DOTALL,
 )
 # Options that place a listing on the paper's page, or that a frame sets itself.
@@ -35,20 +36,23 @@ _ESCAPE = re.compile(r"\(\*@?(\$.*?\$|.*?(?=@))@?\s*\*\)|(\$[^$]*\$)")
 _LISTING_MARGINS = 14
 _SPARE_WIDTH = 40
 _WIDE = 280
+_SKIP = "\n\\par\\smallskip"
 
 
 class Listing:
-    def __init__(self, latex: str) -> None:
+    def __init__(self, latex: str, own_environments: Container[str]) -> None:
+        """`own_environments` are those that the paper made with the listings package."""
         match = _LISTING.search(latex)
         parts = match.groupdict("") if match else dict.fromkeys(_LISTING.groupindex, "")
         self._lines = textwrap.dedent(parts["code"].expandtabs(4)).strip("\n").rstrip().split("\n")
-        self._name = "verbatim"
+        self._name, self._argument = "verbatim", ""
         self._options: list[str] = []
         if parts["name"] == "minted" and parts["code"].isascii():
             language = _LANGUAGES.get(parts["language"].lower())
             self._name, self._options = "lstlisting", [f"language={language}"] if language else []
-        elif parts["name"] == "lstlisting":
-            self._name = "lstlisting"
+        elif parts["name"] == "lstlisting" or parts["name"] in own_environments:
+            self._name = parts["name"]
+            self._argument = parts["language"] and f"{{{parts['language']}}}"
             self._options = [
                 " ".join(option.split())
                 for option in split_commas(parts["options"])
@@ -85,7 +89,7 @@ class Listing:
             limit = 0.96 * room.width / size.em
             extra = sum(ceil((width - limit) / (0.6 * limit)) for width in widths if width > limit)
             height = (len(widths) + extra) * size.line + _LISTING_MARGINS
-            may_wrap = self._name == "lstlisting" and size is TEXT_SIZES[-1] and room.width > _WIDE
+            may_wrap = self._name != "verbatim" and size is TEXT_SIZES[-1] and room.width > _WIDE
             if max(widths) and height <= room.height and (may_wrap or not extra):
                 width = min(room.width, max(widths) * size.em + _SPARE_WIDTH)
                 latex = self._write(self._lines[start:end], size, room, width)
@@ -95,7 +99,7 @@ class Listing:
 
     def _printed_width(self, line: str) -> float:
         """In em. A listing may escape to LaTeX, for maths above all."""
-        escapes = list(_ESCAPE.finditer(line)) if self._name == "lstlisting" else []
+        escapes = list(_ESCAPE.finditer(line)) if self._name != "verbatim" else []
         latex = sum(
             beside(latex_boxes(match[1] or match[2] or "", TEXT)).width for match in escapes
         )
@@ -105,9 +109,13 @@ class Listing:
         if self._name == "verbatim":
             return _unbroken("\n".join(["\\begin{verbatim}", *code, "\\end{verbatim}"]), size, room)
         own = f"basicstyle=\\ttfamily{size.switch}, numbers=none, breaklines"
-        options = ", ".join([*self._options, own, "columns=fullflexible, keepspaces"])
-        text = "\n".join([f"\\begin{{lstlisting}}[{options}]", *code, "\\end{lstlisting}"])
-        return _boxed(text, width, room)
+        own += ", columns=fullflexible, keepspaces"
+        # Only lstlisting is sure to take options, and there they outrank the paper's style.
+        options = [*self._options, own] if self._name == "lstlisting" else self._options
+        setting = [] if own in options else [f"\\lstset{{{own}}}"]
+        listed = f"[{', '.join(options)}]" if options else ""
+        opening = f"\\begin{{{self._name}}}{listed}{self._argument}"
+        return _boxed("\n".join([*setting, opening, *code, f"\\end{{{self._name}}}"]), width, room)
 
 
 class _Step(NamedTuple):
@@ -233,14 +241,14 @@ class Algorithm:
 
 def _boxed(latex: str, width: float, room: Room) -> str:
     share = f"{width / room.width:.2f}" if width < 0.9 * room.width else ""
-    keys = f"minipage={share}\\linewidth, {guard_keys(room, room.height)}"
-    return environment("adjustbox", latex, f"{{{keys}}}")
+    keys = f"minipage={share}\\linewidth, {guard_keys(room, room.height - 3)}"
+    return environment("adjustbox", latex, f"{{{keys}}}") + _SKIP
 
 
 def _unbroken(latex: str, size: Size, room: Room) -> str:
     """For lines that TeX cannot break: the box is as wide as they are, and shrinks if need be."""
     box = environment("varwidth", lines(size.switch, latex), "{3\\linewidth}")
-    return environment("adjustbox", box, f"{{{guard_keys(room, room.height)}}}")
+    return environment("adjustbox", box, f"{{{guard_keys(room, room.height - 3)}}}") + _SKIP
 
 
 def is_pseudocode(nodes: Nodes) -> bool:

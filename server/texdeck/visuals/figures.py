@@ -1,23 +1,26 @@
 """Sets a figure's panels in the rows that make them largest, all at one scale."""
 
+import re
 from collections.abc import Iterator, Sequence
 from math import ceil, inf
 
 from texdeck.deck import Panel
 from texdeck.paper import Sentence, plain_text
-from texdeck.visuals.page import SMALL, Room
+from texdeck.visuals.page import Room
 from texdeck.visuals.pieces import Contents, Group, Piece
 from texdeck.visuals.prose import caption_height
 from texdeck.visuals.shape import Placed, environment, lines
 
 Rows = Sequence[Sequence[Group]]
 
+_NO_NAME = re.compile(r"(?:\(?[a-zA-Z]\))?")
 _GAP = 8  # Between panels, across and down.
 # Relative to its size in the paper, an image is as large as anyone needs, or too small to read.
 _AMPLE_IMAGE = 1.1
 _SMALLEST_IMAGE = 0.33
 _SMALLEST_BACKUP_IMAGE = 0.25
 _LARGEST_IMAGE = 3.0
+_AMPLE_TYPE = 9.5
 _LARGEST_TYPE = 12.5
 _LARGEST_PICTURE = 1.8
 _OWN_ROWS_BONUS = 1.12
@@ -38,7 +41,7 @@ class Figure:
 
     def cut(self, room: Room, context: Sequence[Sentence]) -> Placed | None:
         """Only panels with captions of their own can stand without the others."""
-        if not all(len(plain_text(group.caption)) > len("(a)") for group in self._groups):
+        if any(_NO_NAME.fullmatch(plain_text(group.caption)) for group in self._groups):
             return None
         named = {
             target for sentence in context for word in sentence.words for target in word.targets
@@ -173,4 +176,4 @@ def _smallest_scale(piece: Piece, room: Room) -> float:
 
 
 def _comfort(piece: Piece, scale: float) -> float:
-    return scale * piece.type_size / SMALL.points if piece.type_size else scale / _AMPLE_IMAGE
+    return scale * piece.type_size / _AMPLE_TYPE if piece.type_size else scale / _AMPLE_IMAGE

@@ -187,7 +187,7 @@ class Fitter:
             room = self._room(share * page.width, page.height, caption)
             if bullets and room.height > NORMAL.line and (placed := setter(room)):
                 yield _Option(placed, Layout.BESIDE, share)
-            has_room = hasattr(Exhibit, "caption_aside") and caption and height + _GAP + caption_height(caption, width) <= page.height
+            has_room = caption and height + _GAP + caption_height(caption, width) <= page.height
             if has_room and (placed := setter(room._replace(height=page.height - 4))):
                 yield _Option(placed, Layout.BESIDE, share, caption_aside=True)
 
@@ -199,7 +199,7 @@ class Fitter:
             caption = first_sentence(caption)
         height = placed.height / self._page.text_height
         exhibit = Exhibit(visuals, placed.rows, option.layout, option.share, height, caption, cut)
-        return replace(exhibit, caption_aside=True) if option.caption_aside else exhibit
+        return replace(exhibit, caption_aside=option.caption_aside)
 
 
 def _best(options: Iterable[_Option], least: float) -> _Option | None:

@@ -107,6 +107,8 @@ class Formula:
             return None
         plain = max(best.width / room.width, best.height / free) < self._guard_from
         latex = self._write(best.rows, "" if plain else guard_keys(room, free))
+        # Unlike an alignment, \[ leaves no space under a list.
+        latex = f"\\medskip\n{latex}" if latex.startswith("\\[") else latex
         latex = latex if best.size is NORMAL else environment(best.size.command, latex)
         shown = (end - start) / len(self._rows)
         return single(latex, best.width, best.height + _MARGINS, best.comfort, shown)
@@ -152,8 +154,9 @@ class Formula:
         if guard:
             content = body if simple else environment(inner, body, pairs)
             body = lines(f"\\adjustbox{{{guard}}}{{$\\displaystyle", indented(content), "$}")
-        # After a list, \[ would leave no space above the formula.
-        return environment(*(("equation*", body) if guard or simple else (outer, body, pairs)))
+        elif not simple:
+            return environment(outer, body, pairs)
+        return lines("\\[", indented(body), "\\]")
 
 
 @lru_cache(maxsize=1024)

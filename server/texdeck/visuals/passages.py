@@ -44,7 +44,7 @@ _PAGE_LAYOUT = command_table(
     ("m", "vspace label index"),
 )
 _LABEL_STYLES = {"\\roman": "i", "\\Roman": "I", "\\alph": "a", "\\Alph": "A"}
-_BLOCK_MARGINS = 15
+_BLOCK_MARGINS = 17
 _DISPLAY_MARGINS = 22
 _LIST_MARGINS = 7
 _ITEM_GAP = 6.6
@@ -92,7 +92,10 @@ class Passage:
 
 def block_title(title: Phrase) -> Phrase:
     """A theorem's own name, unless it points at another part of the paper."""
-    return () if any(word.kind is WordKind.REFERENCE for word in title) else title
+    if any(word.kind is WordKind.REFERENCE for word in title):
+        return ()
+    words = tuple(word for word in title if word.latex)
+    return words[:-1] if words and words[-1].text in (",", ";", ".") else words
 
 
 def heading_boxes(name: str, title: Phrase) -> list[Box]:

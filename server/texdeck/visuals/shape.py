@@ -9,7 +9,7 @@ from texdeck.deck import Panel
 from texdeck.paper import Sentence
 from texdeck.visuals.page import Room
 
-_VERBATIM = re.compile(r"\\begin\{(?:lstlisting|[A-Za-z]*[vV]erbatim)")
+_VERBATIM = re.compile(r"\\begin\{(?:lstlisting|[A-Za-z]*[vV]erbatim)|\\lstset")
 
 
 class Placed(NamedTuple):

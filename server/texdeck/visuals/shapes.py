@@ -36,7 +36,9 @@ class Shapes:
             return Passage(nodes, heading_boxes(visual.name, visual.title))
         code = [node for node in walk(nodes) if node.kind is Kind.RAW and node.name != "verb"]
         if visual.kind is VisualKind.LISTING or code:
-            return Listing(code[0].latex if code else visual.latex) if len(code) < 2 else None
+            definitions = self._paper.preamble.definitions
+            own = {item.name for item in definitions if item.command == "lstnewenvironment"}
+            return Listing(visual.latex, own) if len(code) < 2 else None
         if is_pseudocode(nodes):
             return Algorithm(nodes, self._prints_ends)
         contents = self._splitter.split(visual, printed_measure(visual, self._two_columns))
