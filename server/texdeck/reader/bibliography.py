@@ -45,14 +45,14 @@ def find_entries(
         file = files.find(name, ("", posixpath.dirname(source.file)), (".bib", ""))
         if file and (file.endswith(".bib") or files.may_include(file)):
             text = files.text(file, limits.MOST_BIB_MEGABYTES)
-            entries |= memory.call(context, _read_bib, file, text, cited)
+            entries |= memory.call(file, context, _read_bib, file, text, cited)
         else:
             missing.append(Problem(source, f"cannot find the bibliography {name}"))
     for environment in environments:
         read = _read_amsrefs if environment.text in ("bibdiv", "biblist") else _read_items
-        entries |= memory.call(context, read, environment.children, cited)
+        entries |= memory.call(environment.source, context, read, environment.children, cited)
     if (rest := cited.difference(entries)) and (file := files.find(job, ("",), (".bbl",))):
-        entries |= memory.call(context, _read_bbl, file, files.text(file), rest)
+        entries |= memory.call(file, context, _read_bbl, file, files.text(file), rest)
     if cited.difference(entries):
         context.problems += missing
     found = {key: entries[key] for key in state.cited if key in entries and entries[key].label}

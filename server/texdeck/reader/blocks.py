@@ -40,7 +40,7 @@ def read_sections(
     ranks = sorted({draft.rank for draft in drafts[len(abstracts) :] if draft.rank is not None})
     sections = []
     for draft in drafts:
-        title = memory.call(context, read_heading, draft.title)
+        title = memory.call(draft.source, context, read_heading, draft.title)
         if draft.abstract and not title:
             title = plain_words(context.noun("Abstract"), draft.source)
         level = ranks.index(draft.rank) + 1 if draft.rank in ranks and not draft.abstract else 1
@@ -59,13 +59,13 @@ def _content(
     waiting: Phrase = ()  # A run-in heading that stood alone.
     for draft in section.blocks:
         if isinstance(draft, ParagraphDraft):
-            heading, paragraph = memory.call(context, _read_paragraph, draft)
+            heading, paragraph = memory.call(draft.nodes[0].source, context, _read_paragraph, draft)
             if paragraph and waiting and not heading:
                 paragraph = replace(paragraph, heading=waiting)
             waiting = () if paragraph else heading or waiting
             paragraphs += [paragraph] if paragraph else []
         else:
-            visuals.append(memory.call(context, _read_visual, draft, len(paragraphs)))
+            visuals.append(memory.call(draft.source, context, _read_visual, draft, len(paragraphs)))
     return tuple(paragraphs), tuple(visuals)
 
 

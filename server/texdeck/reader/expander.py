@@ -385,6 +385,11 @@ class Expander:
 
     def _begin(self, node: Node, cursor: Cursor, out: list[Node]) -> None:
         state, name = self.state, node.text
+        if len(self._environments) > limits.DEEPEST and state.in_body:
+            if self._last_call is None or self._last_call[0].source != node.source:
+                raise limits.too_deep(node.source)
+            self._stop(*self._last_call)
+            return
         macro = None if state.library else state.declared.environments.get(name)
         if macro and (macro in self._endless or not self._can_follow(macro)):
             macro = None

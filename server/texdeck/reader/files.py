@@ -13,7 +13,6 @@ from texdeck.reader.lexer import Lexed, Lexer, Syntax
 Buffers = Mapping[Path, str]
 
 TEX_SUFFIXES = (".tex", ".ltx", ".sty", ".cls", ".bbl", ".tikz", ".pgf", ".pdf_tex", ".pdf_t")
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 def read_text(path: str, encoding: str = "utf-8", megabytes: int = limits.MOST_MEGABYTES) -> str:
@@ -96,7 +95,7 @@ class Files:
             self._lexers[name] = Lexer(name, self.syntax)
         if "\0" in text:
             return Lexed((), [Problem(Source(name, 1), "this is not UTF-8 text; save it as such")])
-        nodes, problems = self._lexers[name].read(_CONTROLS.sub(" ", text))
+        nodes, problems = self._lexers[name].read(text)
         if "\ufffd" in text:
             problems = [*problems, *self._encoding_problem(name, text)]
         return Lexed(nodes, problems)

@@ -1,5 +1,6 @@
 """Takes a float apart: its content, its caption, its numbered parts."""
 
+import re
 from collections.abc import Iterator
 
 from texdeck.paper import VisualKind
@@ -44,6 +45,7 @@ _CAPTIONS = rows(
 )
 _PART_ENVIRONMENTS = table("subfigure subtable subcaptionblock")
 _PART_COMMANDS = table("subfloat subfigure subtable subcaptionbox subbottom subtop")
+_LABEL = re.compile(r"\\label\{([^{}]*)\}")
 _PLACEMENT = ("", "caption", "label", "float", "floatplacement", "captionpos", "title")
 
 
@@ -119,6 +121,8 @@ def read_theorem(
 
 def read_listing(node: Node, numbering: Numbering) -> list[VisualDraft]:
     draft = VisualDraft(VisualKind.LISTING, node.source, node.text, (node,), "Listing")
+    for index, line in enumerate(node.tail.split("\n")):
+        numbering.labels.update(dict.fromkeys(_LABEL.findall(line), Target("Line", str(index))))
     found = LISTING_OPTIONS.match(node.tail)
     if found is None:
         return [draft]

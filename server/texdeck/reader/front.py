@@ -23,8 +23,6 @@ from texdeck.reader.pointers import Context
 from texdeck.reader.vocabulary import AUTHORS, DROPPED, INSTITUTES, TITLES, rows, table
 from texdeck.reader.words import environment_signature, read_words
 
-Commands = tuple[tuple[str, tuple[tuple[Node, ...], ...]], ...]
-
 
 class FrontMatter(NamedTuple):
     title: Phrase
@@ -59,7 +57,9 @@ _NOT_PLACES = re.compile(r"@|http|www\.|[Cc]orrespond|contribut|[Ee]-?mail|\d{3}
 _SIZES = ("large", "Large", "LARGE", "huge", "Huge")
 
 
-def read_front_matter(commands: Commands, pages: tuple[Node, ...], context: Context) -> FrontMatter:
+def read_front_matter(
+    commands: list[tuple[str, list[Nodes]]], pages: Nodes, context: Context
+) -> FrontMatter:
     title: Phrase = ()
     authors: list[Phrase] = []
     institutes: list[Phrase] = []

@@ -75,6 +75,7 @@ _TOKEN = r"""
 LISTING_OPTIONS = re.compile(
     r"(\\begin\s*\{[^{}]*\})[ \t]*\[((?:[^]{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+)\]"
 )
+_CONTROLS = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _ADDRESS = re.compile(r"\{[^{}]{0,2000}\}")
 _TAKES_ADDRESS = frozenset(("url", "href", "nolinkurl", "doi", "path"))
 _DIRECTIVE = re.compile(r"%+\s*texdeck\s*:\s*(.*?)\s*$", re.IGNORECASE)
@@ -148,12 +149,13 @@ class Lexer:
 
     def _cut(self, number: int, line: str, position: int) -> list[Node]:
         file = self._file
-        line = line.replace("\t", " ").rstrip(" \f")
+        line = _CONTROLS.sub(" ", line).rstrip(" ")
         if not position:
             if not line:
                 return [Node(PAR, "\n", Source(file, number, 0, number, 0))]
             position = len(line) - len(line.lstrip(" "))
         tokens: list[Node] = []
+        opened: list[int] = []
         address_end = 0
         for match in self._token.finditer(line, position):
             role = match.lastgroup
@@ -162,7 +164,7 @@ class Lexer:
             if role == "text" or (start < address_end and role in ("comment", "shift")):
                 tokens.append(Node(TEXT, match[0], source))
             elif role == "brace":
-                tokens.append(Node(GROUP, match[0], source))
+                _add_brace(Node(GROUP, match[0], source), tokens, opened)
             elif role == "gap":
                 name, gap = match["word"], match["gap"]
                 if gap:
@@ -197,6 +199,18 @@ def _placed(nodes: Nodes, source: Source) -> tuple[Node, ...]:
     return tuple(Node(n.kind, n.text, source, _placed(n.children, source), n.tail) for n in nodes)
 
 
+def _add_brace(brace: Node, tokens: list[Node], opened: list[int]) -> None:
+    """A group that ends on its own line is made here, once. `_match_braces` makes the others."""
+    if brace.text == "}" and opened:
+        start = opened.pop()
+        tokens[start:] = [Node(GROUP, "", tokens[start].source, tuple(tokens[start + 1 :]))]
+        return
+    if len(opened) == limits.DEEPEST:
+        raise limits.too_deep(brace.source)
+    opened += [len(tokens)] if brace.text == "{" else []
+    tokens.append(brace)
+
+
 def _end_line(tokens: list[Node], source: Source) -> list[Node]:
     if tokens and tokens[-1].kind is COMMAND and tokens[-1].text[-1].isalpha():
         tokens[-1] = tokens[-1]._replace(tail="\n")
@@ -219,7 +233,7 @@ def _match_braces(tokens: list[Node], problems: list[Problem]) -> Nodes:
     outer: list[tuple[Source, list[Node]]] = []
     nodes: list[Node] = []
     for token in tokens:
-        if token.kind is not GROUP:
+        if token.kind is not GROUP or not token.text:
             nodes.append(token)
         elif token.text == "{":
             if len(outer) == limits.DEEPEST:

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import TypeVar
 
+from texdeck.paper import Source
 from texdeck.reader.memory import Memory
 from texdeck.reader.nodes import COMMAND, ENVIRONMENT, Cursor, Node, Nodes, spelling, walk
 from texdeck.reader.pointers import Target
@@ -132,27 +133,19 @@ class Numbering:
             if node[:2] == (COMMAND, "label"):
                 self.labels[cursor.name()] = item_target(style, count)
 
-    def _snapshot(self) -> Hashable:
-        tables = (self._values, self._within, self._formats)
-        return (
-            *(tuple(table.items()) for table in tables),
-            self._shared_equation,
-            self._shows_block_ends,
-        )
-
-    def remembered(self, function: Callable[..., T], *arguments: Hashable) -> T:
+    def remembered(self, place: Source, function: Callable[..., T], *arguments: object) -> T:
         """What `function(*arguments, self)` gives and does, taken from the last read if it can be."""
-        key = function, arguments, self._snapshot()
-        known = self._memory.take(key)
+        counters = dict(self._values), dict(self._within), dict(self._formats)
+        inputs = arguments, counters, self._shared_equation, self._shows_block_ends
+        known = self._memory.take(place, inputs)
         if known is None:
-            labels, self.labels = self.labels, {}
-            result = function(*arguments, self)
-            known = result, self.labels, self._values.copy(), self._within.copy()
-            self.labels = labels
-        self._memory.keep(key, known)
-        result, labels, values, within = known
-        self.labels.update(labels)
-        self._values, self._within = values.copy(), within.copy()
+            outer, self.labels = self.labels, {}
+            known = function(*arguments, self), self.labels, self._values, self._within
+            self.labels = outer
+        self._memory.keep(place, inputs, known)
+        result: T = known[0]
+        self.labels.update(known[1])
+        self._values, self._within = known[2].copy(), known[3].copy()
         return result
 
     def _number_lines(self, algorithm: Node) -> None:

@@ -87,8 +87,9 @@ class Reader:
         if not any(section.paragraphs for section in sections):
             cause = f" ({state.problems[0]})" if state.problems else ""
             raise TexdeckError(f"{root.name} has no prose to make slides from{cause}; write some")
-        commands = tuple((name, tuple(map(tuple, given))) for name, given in outline.front_matter)
-        front = self._blocks.call(context, read_front_matter, commands, tuple(outline.title_pages))
+        front = self._blocks.call(
+            root, context, read_front_matter, outline.front_matter, outline.title_pages
+        )
         order = {name: index for index, name in enumerate(files.texts)}
         problems = sorted(set(state.problems), key=lambda p: (order.get(p.source.file, 0), p))
         name = root.stem.replace("_", " ").replace("-", " ")

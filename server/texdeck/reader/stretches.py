@@ -1,9 +1,10 @@
 """Remembers what the text between two blank lines expanded to, from one read to the next."""
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
+from texdeck.paper import Problem, Source
 from texdeck.reader.memory import Memory
+from texdeck.reader.nesting import nest
 from texdeck.reader.nodes import BEGIN, END, END_OF_FILE, PAR, Node
 from texdeck.reader.state import State
 
@@ -18,7 +19,8 @@ class _Result(NamedTuple):
 
 
 class _Open(NamedTuple):
-    key: Hashable
+    place: Source
+    inputs: object
     end: Node
     left: int  # How many nodes are pending once it is over.
     version: int
@@ -40,18 +42,15 @@ class Stretches:
         """Ends the stretch before a blank line, and skips the next one if it is known."""
         while self._open and self._open[-1].left >= len(pending):
             stretch = self._open.pop()
-            nodes, labels, cited, steps, problems = stretch.counts
-            is_whole = stretch.end is par and stretch.left == len(pending)
-            if is_whole and (stretch.version, problems) == (state.version, len(state.problems)):
-                found = out[nodes:], state.labels[labels:], state.cited[cited:]
-                self._memory.keep(stretch.key, _Result(*found, state.steps - steps))
+            if stretch.end is par and stretch.left == len(pending):
+                self._keep(stretch, out, state)
         out.append(par)
         end = _end(pending)
         if end is None:
             return
-        key = (tuple(pending[end + 1 :]), state.version, state.picture_depth, state.visual_depth)
-        if known := self._memory.take(key):
-            self._memory.keep(key, known)
+        inputs = state.version, state.picture_depth, state.visual_depth, pending[end + 1 :]
+        if known := self._memory.take(par.source, inputs):
+            self._memory.keep(par.source, inputs, known)
             del pending[end + 1 :]
             out += known.nodes
             state.labels += known.labels
@@ -59,7 +58,18 @@ class Stretches:
             state.steps += known.steps
         else:
             counts = len(out), len(state.labels), len(state.cited), state.steps, len(state.problems)
-            self._open.append(_Open(key, pending[end], end, state.version, counts))
+            self._open.append(_Open(par.source, inputs, pending[end], end, state.version, counts))
+
+    def _keep(self, stretch: _Open, out: list[Node], state: State) -> None:
+        start, labels, cited, steps, problems = stretch.counts
+        if (stretch.version, problems) != (state.version, len(state.problems)):
+            return
+        faults: list[Problem] = []
+        nodes = nest(out[start:], faults)
+        if not faults:
+            out[start:] = nodes
+            result = _Result(nodes, state.labels[labels:], state.cited[cited:], state.steps - steps)
+            self._memory.keep(stretch.place, stretch.inputs, result)
 
 
 def _end(pending: list[Node]) -> int | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 
 from texdeck.paper import Directives, Source, VisualKind, fingerprint
@@ -378,8 +378,8 @@ class Outline:
     def _formula(self, node: Node) -> None:
         self._display(*self._drafts(floats.read_formula, node))
 
-    def _drafts(self, read: _ReadVisuals, *arguments: Hashable) -> list[VisualDraft]:
-        return self.numbering.remembered(_identified, read, *arguments)
+    def _drafts(self, read: _ReadVisuals, node: Node, *more: object) -> list[VisualDraft]:
+        return self.numbering.remembered(node.source, _identified, read, node, *more)
 
     def _display(self, draft: VisualDraft) -> None:
         """A visual that stands within a sentence."""
