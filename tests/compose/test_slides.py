@@ -76,10 +76,9 @@ def test_a_formula_stands_between_its_lead_in_and_its_symbols():
 
 
 def test_a_run_in_heading_is_a_title():
-    slides, _ = compose(
-        f"\\section{{Pumps}}\n{filler(1)}\n\n\\paragraph{{Salt damage.}} {filler(2)}"
-    )
-    assert titles(slides) == ["Pumps", "Salt damage"]
+    slides, _ = compose(rf"""\section{{Introduction}} {filler(0)}
+        \section{{Pumps}} {filler(1)} \paragraph{{Salt damage.}} {filler(2)}""")
+    assert titles(slides)[1:] == ["Pumps", "Salt damage"]
 
 
 def test_an_abbreviation_is_spelt_out_at_its_first_use():

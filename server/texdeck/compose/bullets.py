@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from texdeck.compose.cues import Cue
 from texdeck.compose.engines import Indices, RulesEngine
-from texdeck.compose.standalone import Reliance, count_words, is_balanced, masked_text, reliance
+from texdeck.compose.standalone import (
+    Reliance,
+    count_words,
+    has_pointer,
+    is_balanced,
+    masked_text,
+    reliance,
+)
 from texdeck.deck import Bullet, excerpt
 from texdeck.paper import Sentence, WordKind
 
@@ -50,7 +57,7 @@ class BulletWriter:
             self._drafts[sentence] = self._draft(sentence)
         return self._drafts[sentence]
 
-    def around_formula(self, sentence: Sentence) -> tuple[Bullet | None, list[Bullet]]:
+    def around_formula(self, sentence: Sentence) -> tuple[list[Bullet], list[Bullet]]:
         """The words that lead into a sentence's formulas, and those that explain its symbols."""
         words = sentence.words
         places = [index for index, word in enumerate(words) if word.kind is WordKind.DISPLAY]
@@ -59,11 +66,19 @@ class BulletWriter:
         lead = _trimmed(sentence, self._lead_in(sentence, places[0]))
         meanings = (_fragment(sentence, part) for part in _meanings(sentence, tail[1:]))
         closing = [bullet for bullet in meanings if bullet] if explains else []
-        return _fragment(sentence, lead), closing[:_MOST_MEANINGS]
+        return self._opening(sentence, lead), closing[:_MOST_MEANINGS]
 
     def list_heading(self, sentence: Sentence) -> Bullet | None:
         """The sentence that opens a list, which may stop short, as in "We need:"."""
         return _fragment(sentence, _trimmed(sentence, self._engine.shorten(sentence)))
+
+    def _opening(self, sentence: Sentence, lead: Indices) -> list[Bullet]:
+        if whole := _fragment(sentence, lead):
+            return [whole]
+        pieces = self._split(sentence, lead) if lead else ()
+        stands = pieces and _fragment(sentence, pieces[0].kept)
+        readable = stands and not has_pointer(excerpt(sentence, lead))
+        return list(pieces) if readable and _longest(pieces) <= _LONGEST_FORMULA_TEXT else []
 
     def _lead_in(self, sentence: Sentence, end: int) -> Indices:
         return self._engine.shorten(Sentence(sentence.words[:end])) if end else ()
@@ -93,7 +108,7 @@ class BulletWriter:
         return ()
 
     def _breaks_well(self, bullets: tuple[Bullet, ...]) -> bool:
-        """Whether the first is a statement, and each of the others starts where a speaker pauses."""
+        """Whether the first is a statement, and the others start where a speaker pauses."""
         head, *rest = bullets
         pauses = (
             bullet.sentence.words[bullet.kept[0] - 1].kind is WordKind.PUNCTUATION

@@ -144,7 +144,7 @@ class Composer:
         topic = self._topic_of(recipe, self._in_order(own | sources))
         if topic is None:
             return None
-        if not said:
+        if not said and not topic.anchor:
             planner = self._planner(self._engine.score(self._in_order(own or topic.paragraphs)))
             return planner.chosen[0] if planner.insist(topic) else None
         self._engine.score(self._in_order(sources))  # BART's summaries shape the bullets.

@@ -12,7 +12,7 @@ from texdeck.paper import Phrase, WordKind
 _LONGEST = 4
 _VAGUE = word_set("""
     various different new first second last next previous respective corresponding certain own
-    possible given all large small typical particular several
+    possible given all large small typical particular several relevant problem
 """)
 
 
@@ -33,10 +33,10 @@ def key_phrases(
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 
-def opening_phrase(caption: Phrase, language: str) -> Phrase:
-    """The noun phrase that a caption starts with, if it has two words or more."""
-    first = next(_noun_phrases(caption), ()) if language == "english" else ()
-    return first if len(first) > 1 and first[0] in caption[:2] else ()
+def opening_phrase(words: Phrase, language: str) -> Phrase:
+    """The noun phrase that the words start with, without its article."""
+    first = next(_noun_phrases(words), ()) if language == "english" else ()
+    return first if first and first[0] in words[:2] else ()
 
 
 def _noun_phrases(words: Phrase) -> Iterator[Phrase]:

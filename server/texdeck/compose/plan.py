@@ -9,6 +9,7 @@ from texdeck.compose.cues import Cue
 from texdeck.compose.points import Picker
 from texdeck.compose.slides import Content, Filler
 from texdeck.compose.topics import Topic
+from texdeck.deck import Layout
 from texdeck.language.roles import Role
 from texdeck.paper import Sentence, VisualKind
 
@@ -31,7 +32,7 @@ _WORTH_A_SLIDE = 0.42
 _LEAD_IN_VALUE = 0.5
 # Authors show something on two frames in three.
 _VISUAL_SHARE = 0.62
-_SENTENCES_FOR_TWO_SLIDES = 8
+_FEWEST_LEFT_OVER = 4
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class Planner:
     def _propose(self, topic: Topic, taste: Taste) -> tuple[Content, float] | None:
         self._check()
         anchor = topic.anchor
-        if self._counts[topic] and (anchor or topic.size < _SENTENCES_FOR_TWO_SLIDES):
+        if self._counts[topic] if anchor else self._is_spent(topic):
             return None
         if topic.is_list:
             merits = self._list_merits(topic)
@@ -128,10 +129,19 @@ class Planner:
             weight *= 0.9 if speaks else 0.75 if content.exhibit.height > 0.4 else 0.6
         if anchor.needs_words:
             own = [bullet for bullet in content.bullets if bullet.sentence in anchor.mentions]
-            defines = any(Cue.NAMING.is_in(bullet.text) for bullet in own)
-            weight *= 1.0 if defines else 0.8 if own else 0.6 if content.bullets else 0.2
+            if own and content.exhibit and content.exhibit.layout is not Layout.ABOVE:
+                weight *= 1.0 if Cue.NAMING.is_in(own[0].text) else 0.8
+            else:
+                weight *= 0.55 if content.bullets else 0.2
             text = max(text, min(_LEAD_IN_VALUE, 0.25 * len(own)))
         return content, _visual_value(weight, text)
+
+    def _is_spent(self, topic: Topic) -> bool:
+        """Whether other slides have left too little of it. A slide of scraps is padding."""
+        sentences = [sentence for paragraph in topic.paragraphs for sentence in paragraph.sentences]
+        left = sum(not self._picker.is_said(sentence) for sentence in sentences)
+        fixed = topic.cue or topic.is_list or topic.directives
+        return not fixed and left < min(len(sentences), _FEWEST_LEFT_OVER)
 
     def _list_merits(self, topic: Topic) -> dict[Sentence, float]:
         sentences = self._filler.list_sentences(topic)

@@ -127,7 +127,7 @@ class Filler:
             opening, closing = self._writer.around_formula(holder)
             before = [b for b in bullets if position[b.sentence] < position[holder]]
             after = bullets[len(before) :]
-            before += [opening] if opening else []
+            before += opening
             bullets = (*before, *closing, *after)
             lead = len(before) if len(before) < len(bullets) else 0
         if len(bullets) > _MOST_BESIDE_VISUAL:

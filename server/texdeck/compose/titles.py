@@ -92,11 +92,16 @@ class Titler:
             yield heading(_subject(caption_title(visual)))
         if not topic.cue:
             yield from _run_in_headings(content)
+        subject = self._formula_name(content)
+        if count_words(subject) > 1:
+            yield subject
         if not _GENERIC.match(_key(plain_text(section))):
             yield section
+        yield subject
         yield from (heading(_term(bullet)) for bullet in content.bullets[:1])
         if visual and visual.caption:
-            yield heading(_subject(opening_phrase(visual.caption[0].words, self._paper.language)))
+            opening = opening_phrase(visual.caption[0].words, self._paper.language)
+            yield heading(opening) if len(opening) > 1 else ()
         yield section
         phrases = [heading(phrase) for phrase in self._key_phrases(content, visual)]
         known = set(terms(section))
@@ -108,6 +113,17 @@ class Titler:
             yield from (self._joined(section, phrase) for phrase in phrases)
         yield from phrases
         yield from sorted((heading(bullet.words) for bullet in content.bullets), key=reliance)
+
+    def _formula_name(self, content: Content) -> Phrase:
+        """From a lead-in such as "The pressure drop is given by"."""
+        anchor = content.topic.anchor
+        if not (anchor and anchor.needs_words):
+            return ()
+        for bullet in content.bullets:
+            if bullet.sentence in anchor.mentions and Cue.NAMING.is_in(bullet.text):
+                name = opening_phrase(bullet.words, self._paper.language)
+                return heading(_term(bullet) or name)
+        return ()
 
     def _key_phrases(self, content: Content, visual: Visual | None) -> list[Phrase]:
         shown = [bullet.words for bullet in content.bullets]

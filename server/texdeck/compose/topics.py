@@ -29,10 +29,6 @@ class Topic:
         return self.anchor is None and items >= max(2, len(self.paragraphs) - 1)
 
     @property
-    def size(self) -> int:
-        return sum(len(paragraph.sentences) for paragraph in self.paragraphs)
-
-    @property
     def directives(self) -> list[Directives]:
         owners = self.anchor.visuals if self.anchor else self.paragraphs
         return [owner.directives for owner in owners if is_demanded(owner.directives)]
