@@ -23,8 +23,8 @@ from texdeck.monitor import Monitor
 # Each step of decoding reads all weights once, whatever the batch, so batches are as large as
 # memory allows: a large BART keeps 100 kB for each token.
 BATCH_TOKENS = 4400
-# More widths mean less padding but more batches. These suit the paragraphs of real papers.
-_WIDTHS = (96, 192, 384, 640, 1024)
+# More widths mean less padding but more batches. The few longer paragraphs are not padded at all.
+_WIDTHS = (96, 192, 384)
 _POLL_SECONDS = 0.1
 
 Result = TypeVar("Result")
@@ -68,13 +68,14 @@ class Runner:
         widths = [self._width(source) for source in sources]
 
         def work(batch: list[int], stop: threading.Event) -> list[tuple[str, bool]]:
-            search = _Search([jobs[index] for index in batch], self._tokens, stop)
-            # CTranslate2 pads to the longest item, so one more item sets the width.
-            filler = [END] * widths[batch[0]]
+            search = Search([jobs[index] for index in batch], self._tokens, stop)
+            items, width = [sources[index] for index in batch], widths[batch[0]]
+            if width > max(map(len, items)):
+                items.append([END] * width)  # CTranslate2 pads only to the longest item.
             longest = self._model.positions - 1
             self._translator().translate_batch(
-                [*(sources[index] for index in batch), filler],
-                target_prefix=[[START]] * (len(batch) + 1),
+                items,
+                target_prefix=[[START]] * len(items),
                 beam_size=1,
                 no_repeat_ngram_size=3,
                 suppress_sequences=[[START]],  # Or bart-large-cnn spends steps on repeating it.
@@ -170,7 +171,7 @@ class Runner:
 
 
 @dataclass
-class _Search:
+class Search:
     """Collects the tokens of a batch, and ends each item as soon as it has what is wanted."""
 
     jobs: list[tuple[str, Decoding]]
@@ -182,7 +183,7 @@ class _Search:
 
     def step(self, step: Any) -> bool:
         if step.batch_id == len(self.jobs):
-            return True  # The filler.
+            return True  # It only sets the width.
         ids, (source, decoding) = self.ids[step.batch_id], self.jobs[step.batch_id]
         ids.append(step.token_id)
         if self.stop.is_set() or len(ids) >= decoding.most_tokens:

@@ -70,8 +70,6 @@ def summariser_source(options: Options) -> ModelSource:
 
 
 def expander_source(options: Options) -> ModelSource:
-    if options.expander is None and not (SHIPPED_ADAPTER / ADAPTER_WEIGHTS).exists():
-        return ModelSource(STOCK_EXPANDER)
     return _find_source(options.expander or str(SHIPPED_ADAPTER))
 
 
