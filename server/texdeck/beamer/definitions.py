@@ -22,7 +22,7 @@ _LAYOUT_COMMANDS = """
     enumerate eqref figure footnote footnotesize huge includegraphics institute item itemize label
     large maketitle normalsize par paragraph quotation quote ref scriptsize section small subsection
     table textbf thanks tiny title titlepage url arraystretch baselinestretch tabcolsep textwidth
-    textheight linewidth columnwidth parskip parindent begin end input
+    textheight linewidth columnwidth parskip parindent begin end input block column columns frame
     """
 _LAYOUT_NAMES = frozenset(_LAYOUT_COMMANDS.split())
 

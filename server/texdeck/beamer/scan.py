@@ -9,7 +9,7 @@ COLUMN = "column:"
 
 _DEAD = re.compile(
     r"(\\begin\{(?:lstlisting|[BL]?[Vv]erbatim\*?)\}[^\n]*)(?:[^\\]|\\(?!end\{))*+"
-    r"|\\verb\*?([^\sA-Za-z*])[^\n]*?\2|(\\[\\%])|%[^\n]*"
+    r"|\\verb\*?([^\sA-Za-z*])[^\n]*?\2|(\\[\\%]|\\def%)|%[^\n]*"
 )
 _LISTING = re.compile(r"\\begin\{lstlisting\}((?:[^\\]|\\(?!end\{))*+)")
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)")
@@ -23,6 +23,7 @@ _COLUMNS_FOLLOW = re.compile(
     r"|\\multicolumn\s*\{?\d+\}?\s*(?=\{)"
     r"|\\newcolumntype\s*\{?.\}?\s*(?:\[\d\]\s*)*(?=\{)"
 )
+_NEW_COLUMN = re.compile(r"\\newcolumntype\s*\{?(.)")
 _NOT_A_COLUMN = re.compile(r"\\[A-Za-z]+|\[[^][]*\]|[\d.]\s*(?:cm|mm|em|ex|in|pt|bp)")
 _DEFINER = re.compile(
     r"\\(?:[egx]?def|let|newcommand\*?|newlength|newdimen|newcount|newsavebox"
@@ -96,4 +97,5 @@ def _column_types(latex: str) -> set[str]:
     for match in _COLUMNS_FOLLOW.finditer(latex):
         columns = latex[match.end() : group_end(latex, match.end())]
         letters.update(_NOT_A_COLUMN.sub("", columns))
+    letters.difference_update(_NEW_COLUMN.findall(latex))
     return {COLUMN + letter for letter in letters if not letter.isspace()}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from texdeck.deck import Bullet
 from texdeck.paper import Word, WordKind
@@ -22,6 +22,10 @@ _LINE_BREAKS_AND_CONTROLS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 _COMMENT_OR_ESCAPE = re.compile(r"(\\.)|%[^\n]*\n[ \t]*", re.DOTALL)
 _SPECIAL_OR_ESCAPE = re.compile(r"(\\.)|([%#])", re.DOTALL)
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_NUMBER = re.compile(r"[\d'`\"]")  # As in \char'134.
+_URL = re.compile(r"(?:https?|ftp)://[\w./~%#?&=+:,;@!*()-]+", re.ASCII)
+_LONGEST_UNBROKEN = 22  # Characters that fit the narrowest column of bullets.
+_BREAKABLE = re.compile(r"(?<=[A-Za-z\d]{2})(?:[/.:]|\\_)(?=[A-Za-z])")
 
 
 def write_words(words: Iterable[Word]) -> str:
@@ -93,13 +97,19 @@ def _write_styled(words: Sequence[Word], depth: int) -> str:
             pieces.append(f"{'' if run[0].glued else ' '}\\{style[0]}{{{inner}}}")
         else:
             pieces.extend(_write_word(word) for word in run)
-    return "".join(pieces)
+    # TeX would swallow the space after a command, or run its name into the next word.
+    return "".join(
+        f"{piece}{{}}" if _ENDS_IN_COMMAND.search(piece) and not _NUMBER.match(after) else piece
+        for piece, after in pairwise([*pieces, ""])
+    )
 
 
 def _write_word(word: Word) -> str:
     latex = one_line(_COMMENT_OR_ESCAPE.sub(lambda match: match[1] or "", word.latex))
+    if _URL.fullmatch(word.text):
+        latex = f"\\url{{{word.text}}}"
+    elif len(word.text) > _LONGEST_UNBROKEN and word.kind in (WordKind.TEXT, WordKind.CODE):
+        latex = _BREAKABLE.sub(r"\g<0>\\allowbreak ", latex)
     # A URL may hold these raw, but a frame's body is read before the URL is.
     latex = _SPECIAL_OR_ESCAPE.sub(lambda match: match[1] or f"\\{match[2]}", latex)
-    if _ENDS_IN_COMMAND.search(latex):
-        latex += "{}"  # TeX would swallow the space after it, or run it into the next word.
     return latex if word.glued else f" {latex}"
