@@ -5,15 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from texdeck.beamer import title
-from texdeck.beamer.preamble import barred_labels, needed_lines
-from texdeck.beamer.scan import live_text, split_list
-from texdeck.beamer.stock import stock_of
+from texdeck.beamer.preamble import barred_labels, colour_options, needed_lines
+from texdeck.beamer.scan import live_text
 from texdeck.beamer.target import Target
 from texdeck.errors import UsageError
 
-_COLOUR_OPTIONS = ("dvipsnames", "svgnames", "x11names", "table")
-# These classes pass colour options of their own.
-_CLASS_COLOURS = {"lipics-v2021": "table", "mdpi": "table"}
 _THEME = re.compile(r"[A-Za-z][\w.-]*")
 _FONTS = r"""\usepackage{lmodern}
 \usefonttheme[onlymath]{serif}
@@ -32,7 +28,7 @@ def write_head(frames: Sequence[str], target: Target) -> str:
     options, engine = target.options, target.paper.preamble.engine
     encoding = "\\usepackage[T1]{fontenc}\n" if engine == "pdflatex" else ""
     parts = {
-        "documentclass": f"\\documentclass[{_class_options(target)}]{{beamer}}",
+        "documentclass": f"\\documentclass[{_class_options(frames, target)}]{{beamer}}",
         "look": f"{encoding}{_FONTS}\n\n{_write_look(target)}",
         "preamble": "\n".join(needed_lines(frames, target)),
         "titles": "\n".join(title_lines(frames, target)),
@@ -40,7 +36,7 @@ def write_head(frames: Sequence[str], target: Target) -> str:
     if options.template:
         from texdeck.beamer.template import render_template  # Jinja is slow to import.
 
-        head = render_template(parts, target)
+        head = render_template(parts, colour_options(frames, target), target)
     else:
         head = "\n\n".join(filter(None, parts.values()))
     if "\\date" not in live_text(head):
@@ -58,12 +54,8 @@ def title_lines(frames: Sequence[str], target: Target) -> list[str]:
     return title.title_lines(target, barred_labels(frames))
 
 
-def _class_options(target: Target) -> str:
-    preamble = target.paper.preamble
-    given = stock_of(target.paper).options
-    asked = (preamble.class_options, given.get("xcolor", ""), given.get("color", ""))
-    found = split_list(",".join((*asked, _CLASS_COLOURS.get(preamble.document_class, ""))))
-    colours = ",".join(option for option in _COLOUR_OPTIONS if option in found)
+def _class_options(frames: Sequence[str], target: Target) -> str:
+    colours = ",".join(colour_options(frames, target))
     shape = f"aspectratio={target.options.aspect_ratio.replace(':', '')}"
     return f"{shape}, xcolor={{{colours}}}" if colours else shape
 

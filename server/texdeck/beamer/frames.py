@@ -45,8 +45,9 @@ def write_frame(slide: Slide, target: Target) -> str:
     option = ""
     if verbatim or _FRAGILE.search(live_text(body)) or "\\verb" in body:
         option = "[fragile]"
-    elif _reference_lines(slide.references, target) > _REFERENCE_LINES:
-        option = "[allowframebreaks]"
+    elif slide.references:
+        overlong = _reference_lines(slide.references, target) > _REFERENCE_LINES
+        option = "[t, allowframebreaks]" if overlong else "[t]"
     return "\n".join([f"\\begin{{frame}}{option}", *filter(None, lines), "\\end{frame}"])
 
 

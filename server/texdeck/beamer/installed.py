@@ -15,6 +15,8 @@ _DEPTH = 3  # A package, the file with its code, and the parts of that.
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
 _LOADED = re.compile(r"\\(?:LoadClass\w*|input)\s*(?:\[[^][]*\]\s*)?[{ ]([\w.-]+)")
 _REQUIRED = re.compile(r"\\(?:RequirePackage\w*|usepackage)\s*(?:\[[^][]*\]\s*)?\{([^{}\\%]*)\}")
+# Marks of a definition that stands inside another, or that takes room which no fit allows for.
+_OUT_OF_PLACE = re.compile(r"##|\\(?:par|vspace|vskip|\w{3,}skip|caption|newline|item|noindent)\b")
 _DEFINER = (
     r"\\(?:g?def|(?:new|provide)command\*?|DeclareRobustCommand\*?|DeclareMathOperator\*?)"
     r"\s*\{?\s*\\%s(?![A-Za-z@])\s*\}?\s*(?:\[[^][]*\]\s*|#\d\s*)*(?=\{)"
@@ -72,7 +74,7 @@ def find_definition(source: str, name: str) -> str | None:
     source = live_text(source)
     for found in re.finditer(_DEFINER % name, source):
         latex = source[found.start() : group_end(source, found.end())]
-        if not has_internals(latex) and "##" not in latex:
+        if not has_internals(latex) and not _OUT_OF_PLACE.search(latex):
             return "\n".join(line.strip() for line in latex.split("\n") if line.strip())
     return None
 

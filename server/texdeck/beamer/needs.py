@@ -8,7 +8,7 @@ from texdeck.beamer import installed, packages
 from texdeck.beamer.definitions import Entry
 from texdeck.beamer.scan import has_internals, listings, live_text, scan
 from texdeck.beamer.stand_ins import STAND_INS
-from texdeck.beamer.stock import stock_of
+from texdeck.beamer.stock import is_page_style, stock_of
 from texdeck.beamer.text import one_line
 from texdeck.paper import Paper
 
@@ -127,14 +127,14 @@ class Needs:
         """Finds what the paper's class, or a package that is left out, must have supplied."""
         if self.has(name) or self._is_inner(name):
             return True
+        entries = self.stock.by_name.get(name, [])
+        is_simple = not any(has_internals(entry.definition.latex) for entry in entries)
+        if is_simple and self._take_all(entries):
+            return True
         if name in self.stand_ins or self._add_stand_in(name, STAND_INS.get(name)):
             return True
-        entries = self.stock.by_name.get(name, [])
-        if not entries or any(has_internals(entry.definition.latex) for entry in entries):
-            suppliers = (item for item in packages.LIKELY if packages.supplies(item, name))
-            if any(map(self._load, suppliers)):
-                return True
-        return self._take_all(entries)
+        suppliers = (item for item in packages.LIKELY if packages.supplies(item, name))
+        return any(map(self._load, suppliers)) or self._take_all(entries)
 
     def _search_sources(self, names: Iterable[str]) -> None:
         """Reads the paper's files, then its class and packages, for names that no table has."""
@@ -146,7 +146,9 @@ class Needs:
                 continue
             sources = sources or installed.read_sources([*own, *self.stock.page_files])
             holders = [file for file in sources if installed.mentions(sources[file], name)]
-            packaged = [own[file] for file in holders if file in own]
+            packaged = [
+                own[f] for f in holders if f in own and not is_page_style(own[f], sources[f])
+            ]
             if any(map(self.loads, packaged)) or any(map(self._load, packaged)):
                 continue
             of_class = installed.required(sources.get(self.stock.page_files[0], ""))

@@ -86,7 +86,7 @@ _STUBS = {"pgfplotstable": "toprule midrule bottomrule", "siunitx": "cancel hl u
 # Packages that add keys, shapes or colours, and what shows that a frame may use them.
 _COMPANIONS = {
     "pgfplotstable": r"create (?:col|on use)",
-    "circuitikz": r"\bto\s*\[(?!\s*(?:bend|out|in|loop))|node\s*\[[^][]*(?:ground|port|amp|[np]mos)",
+    "circuitikz": r"\bto\s*\[(?!\s*(?:bend|out|in|loop))|node\s*\[[^][]*(?:ground|port|amp|mos)",
     "tikz-network|tikzpeople|pgf-blur|pgfornament|tikz-layers": r"tikzpicture",
     r"lst\w+|listings\S+|matlab-prettifier|mcode|jlcode": r"\{lstlisting\}",
     r"xcolor-\w+|ninecolors": r"color|tikzpicture",

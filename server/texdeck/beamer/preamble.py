@@ -22,6 +22,17 @@ from texdeck.paper import Problem, Source
 _WITHOUT = "% Typeset without: "
 _WITHOUT_LINE = re.compile(rf"^\s*{_WITHOUT}(.*\S)", re.MULTILINE)
 _ADJUSTED_IMAGE = re.compile(r"\\includegraphics\s*\[[^][]*\b(?:max |min |valign|frame|center)")
+_COLOUR_OPTIONS = ("dvipsnames", "svgnames", "x11names", "table")
+_NAMED_COLOUR = re.compile(
+    r"(?:color\w*\}?\{(?:\w+\}\{)?|(?:fill|draw|text|color|colback)\s*=\s*"
+    r"|\\(?:draw|fill|addplot)\+?\s*\[)([A-Z][a-z]+[A-Za-z]*\d?)[]},!]"
+)
+_MATHS = re.compile(
+    r"\\[\\$]|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]"
+    r"|\\begin\{(equation|\w*align\w*|gather|multline|\w*array)\*?\}.*?\\end\{\1",
+    re.DOTALL,
+)
+_STYLE_IN_BOLD = re.compile(r"\\(?:bm|boldsymbol)\b[^$=]{0,20}\\text[a-z]{2}\b")
 _FORGETS = re.compile(r"\\let\s*\\\w+\s*=?\s*\\(?:relax|@?undefined)")
 _LIBRARY_LOADERS = ("usetikzlibrary", "usepgfplotslibrary")
 
@@ -51,7 +62,7 @@ def needed_statements(frames: Sequence[str], target: Target) -> list[Statement]:
         *(last_resort(name, text) for name in needs.unknown),
     ]
     statements = [
-        *_labelled(first),
+        *_labelled([*first, *_peace_lines(needs, text)]),
         *_package_statements(needs, text),
         *_labelled(stand_ins),
         *_definition_statements(needs),
@@ -76,6 +87,20 @@ def preamble_problems(frames: Sequence[str], target: Target) -> list[Problem]:
         message = f"found no definition of \\{name}; the deck's preamble has a placeholder for it"
         problems.append(Problem(locate_spelling(paper, f"\\{name}", f"{{{name}}}"), message))
     return problems
+
+
+def colour_options(frames: Sequence[str], target: Target) -> list[str]:
+    """Beamer loads xcolor itself, so these go to the class."""
+    needs = _needs(tuple(frames), target)
+    given = (needs.stock.options.get(package, "") for package in ("xcolor", "color"))
+    asked = split_list(",".join((target.paper.preamble.class_options, *given)))
+    defined = {entry.key for entry in needs.entries}
+    used = {name for text in needs.texts for name in _NAMED_COLOUR.findall(text)}
+    if used - defined and not any(option.endswith("names") for option in asked):
+        asked += _COLOUR_OPTIONS[:-1]  # Its class must have asked for some of these.
+    if any("\\rowcolors" in text for text in needs.texts):
+        asked.append("table")
+    return [option for option in _COLOUR_OPTIONS if option in asked]
 
 
 def title_statements(frames: Sequence[str], target: Target) -> list[Statement]:
@@ -153,6 +178,17 @@ def _write_libraries(entry: Entry, needs: Needs) -> str:
         if "external" not in name and (needs.loads("pgfplots") or "pgfplots" not in name)
     ]
     return f"\\{entry.definition.command}{{{', '.join(names)}}}" if names else ""
+
+
+def _peace_lines(needs: Needs, text: str) -> Iterator[str]:
+    """Settles what works in an article and not under Beamer."""
+    if needs.loads("bm"):
+        yield r"\providecommand{\bmmax}{0} % Beamer leaves too few maths fonts for bm's own."
+    maths = " ".join(found[0] for found in _MATHS.finditer(text))
+    if "\\emph" in maths:
+        yield r"\renewcommand<>{\emph}[1]{\textit#2{#1}} % Beamer's fails in maths."
+    if needs.loads("bm") and _STYLE_IN_BOLD.search(maths):
+        yield r"\forcsvlist{\robustify}{\textbf, \textit, \textrm, \textsf} % For use inside \bm."
 
 
 def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:

@@ -2,6 +2,11 @@
 
 from texdeck.beamer.scan import COLUMN
 
+_GREEK = """
+    alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+    tau phi varphi chi psi omega
+    """
+
 # Commands with no argument.
 _SYMBOLS = {
     # Astronomy: aastex, mnras and aa.
@@ -57,6 +62,10 @@ _SYMBOLS = {
     **dict.fromkeys(("colrule", "botrule", "tableline", "br", "mr", "svhline"), r"\hline"),
     **dict.fromkeys(("tophline", "middlehline", "bottomhline", "thickhline"), r"\hline"),
     # Symbols of the font packages.
+    **{f"{letter}up": rf"\up{letter}" for letter in _GREEK.split()},
+    "lambdabar": r"{\mathchar'26\mkern-9mu\lambda}",
+    "medcirc": r"\circ",
+    "medbullet": r"\bullet",
     "coloneq": r"\mathrel{:=}",
     "lBrack": r"[\![",
     "rBrack": r"]\!]",

@@ -13,9 +13,12 @@ from texdeck.beamer.loops import Loops
 from texdeck.beamer.scan import has_internals, live_text
 from texdeck.paper import Package, Paper
 
-_STYLES_PAGES = re.compile(
+_SETS_PAGES = re.compile(
     r"\\(?:@?maketitle|twocolumn|@startsection|textheight\s*=?\s*\d|setlength\s*\{?\\textheight)"
-    r"|\{(?:geometry|enumitem|titlesec|natbib|biblatex|hyperref|xcolor|fancyhdr|caption)\}"
+)
+_CLASHES = re.compile(
+    _SETS_PAGES.pattern
+    + r"|\{(?:geometry|enumitem|titlesec|natbib|biblatex|hyperref|xcolor|fancyhdr|caption)\}"
 )
 # A local style with this many internal definitions is a program, which does not come apart.
 _LIBRARY_INTERNALS = 8
@@ -80,7 +83,7 @@ class Stock:
         if sum(has_internals(entry.definition.latex) for entry in entries) < _LIBRARY_INTERNALS:
             return False
         style = paper.root.parent / file
-        if not style.is_file() or _STYLES_PAGES.search(live_text(style.read_text("latin-1"))):
+        if not style.is_file() or _CLASHES.search(live_text(style.read_text("latin-1"))):
             return False
         names = {name for entry in entries for name in entry.names}
         self._library_names[str(path.with_suffix(""))] = names
@@ -99,6 +102,11 @@ class Stock:
             usable = known or name in self._library_names or not (package.local or for_pages)
             if usable and name not in unneeded:
                 self.packages.setdefault(name, package)
+
+
+def is_page_style(package: str, source: str) -> bool:
+    """Whether a package that the index lacks is a journal's style, which would undo Beamer."""
+    return packages.offer(package) is None and bool(_SETS_PAGES.search(live_text(source)))
 
 
 @lru_cache(maxsize=2)

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -23,7 +23,7 @@ _ALLOWED = (
 )  # fmt: skip
 
 
-def render_template(parts: Mapping[str, str], target: Target) -> str:
+def render_template(parts: Mapping[str, str], colours: Sequence[str], target: Target) -> str:
     """The template filled in. A part that the deck needs and the template omits is added."""
     path = Path(target.options.template or "")
     values = {
@@ -37,6 +37,8 @@ def render_template(parts: Mapping[str, str], target: Target) -> str:
     before = [write_input_path([target.template_prefix])] if target.template_prefix else []
     if not _CLASS.search(text):
         before.append(parts["documentclass"])
+    elif colours and "documentclass" not in used:
+        before.append(f"\\PassOptionsToPackage{{{','.join(colours)}}}{{xcolor}}")
     after = [parts[name] for name in ("preamble", "titles") if name not in used]
     return "\n\n".join(filter(None, [*before, text.strip(), *after]))
 
