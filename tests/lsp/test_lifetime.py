@@ -52,7 +52,7 @@ async def test_the_bart_engine_answers_queries_stops_and_frees_its_models(tmp_pa
         assert await editor.lenses(paper)
         assert not runs_models(server)
 
-        run = asyncio.ensure_future(editor.generate(paper, "bart", "run", threads=1))
+        run = asyncio.ensure_future(editor.generate(paper, "bart", "run", threads=1, idleSeconds=2))
         await editor.reach_stage("Summarising")
         await until(lambda: server.memory_info().rss > 400e6)
         assert await editor.lenses(paper)
@@ -61,19 +61,14 @@ async def test_the_bart_engine_answers_queries_stops_and_frees_its_models(tmp_pa
 
         # Processor time, because the clock also counts whatever else the machine is doing.
         before = processor_seconds(server)
-        editor.progress_reports.clear()
         editor.protocol.notify(types.CANCEL_REQUEST, types.CancelParams("run"))
         with pytest.raises(JsonRpcException) as caught:
             await run
         assert caught.value.code == CANCELLED
-        # A call waits for the one before, so its first report marks the end of that work.
-        following = editor.generate(paper, output="other.tex", idleSeconds=0)
-        following = asyncio.ensure_future(following)
-        await editor.reach_stage("Reading")
-        assert processor_seconds(server) - before < 2
-        await following
-        assert not paper.with_name("slides.tex").exists()
+        # Work holds on to its model, so once the model is freed all work has ended.
         await until(lambda: server.memory_info().rss < 400e6)
+        assert processor_seconds(server) - before < 2
+        assert not paper.with_name("slides.tex").exists()
 
 
 @pytest.mark.needs("pdflatex")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -37,7 +38,7 @@ class Generator:
         self._idle_seconds = Options.idle_seconds
         self._idle_timer: asyncio.TimerHandle | None = None
         self._running: set[Progress] = set()
-        self._jobs: list[Future[Result]] = []
+        self._jobs: set[Future[Result]] = set()
 
     async def execute(self, params: types.ExecuteCommandParams) -> dict[str, str]:
         documents = self._editor.documents
@@ -57,7 +58,7 @@ class Generator:
         """A signal handler calls this, so it must not need the executor's locks."""
         for progress in self._running:
             progress.cancelled.set()
-        wait([job for job in self._jobs if job.running()], EXIT_SECONDS)
+        wait([job for job in self._jobs.copy() if job.running()], EXIT_SECONDS)
 
     async def _run(self, call: Call, progress: Progress) -> Result:
         loop = asyncio.get_running_loop()
@@ -67,7 +68,8 @@ class Generator:
             await progress.begin()
             settings = await self._editor.settings(call.path)
             work = self._thread.submit(self._work, call, settings, progress, loop)
-            self._jobs = [*(job for job in self._jobs if not job.done()), work]
+            self._jobs.add(work)
+            work.add_done_callback(self._jobs.remove)
             result = await asyncio.wrap_future(work)
             summary = result.summary
             return result
@@ -107,6 +109,8 @@ class Generator:
 
     def _release_models(self) -> None:
         if self._workspace and not self._running:
+            # A cancelled run's traceback holds the models in a cycle, and an idle Python leaves it.
+            self._thread.submit(gc.collect)
             self._thread.submit(self._workspace.release)
 
 
