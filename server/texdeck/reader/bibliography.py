@@ -30,7 +30,9 @@ _CROSS_REFERENCE = re.compile(r"crossref\s*=\s*[{\"]([^{}\"]+)", re.IGNORECASE)
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher")
 _YEAR = re.compile(r"(?<![\d.:/–-])(?:1[6-9]|20)\d\d(?![\d–-]|\.\d)")
 _INITIALS = re.compile(r"(?<![\w'’])(?:[A-ZÀ-Þ]\.?-?){1,3}(?![\w'’])\.?")
-_NAMES_END = re.compile(r"[“:(]|\d|(?<=\w\w)\.(?: |$)|(?<=\.) (?=[A-Z][a-z]+ [a-z]+ (?!al))")
+_NAMES_END = re.compile(
+    r"[“:(]|\d|(?<=\w\w)\.(?: |$)|(?<=\.) (?=[A-Z][a-z]+ (?!and|et|und)[a-z]+ )"
+)
 _UNPRINTED = re.compile(r"\b(?:doi|URL|ISBN|ISSN)\b.*|https?://\S*", re.IGNORECASE)
 
 
@@ -67,14 +69,17 @@ def _read_bib(file: str, text: str, cited: Collection[str], context: Context) ->
     ]
     if not any(map(str.strip, blocks)):
         return {}
-    from bibtexparser import parse_string
+    from bibtexparser import Library, parse_string
+    from bibtexparser.middlewares import RemoveEnclosingMiddleware
     from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock
 
     library = parse_string("".join(blocks))
     entries = list(library.entries)
     for block in library.failed_blocks:
         if isinstance(block, DuplicateFieldKeyBlock):
-            entries.append(block.ignore_error_block)
+            entries += (
+                RemoveEnclosingMiddleware().transform(Library([block.ignore_error_block])).entries
+            )
         elif not isinstance(block, DuplicateBlockKeyBlock):
             source = Source(file, (block.start_line or 0) + 1)
             context.warn(source, "cannot read this entry; check its braces and commas")

@@ -219,6 +219,7 @@ class Expander:
     def _call(self, call: Node, macro: Macro, cursor: Cursor) -> bool:
         state = self.state
         if macro in self._endless:
+            macro.take_arguments(cursor, call.source)
             return True
         if not self._can_follow(macro) or state.library == ".cls":
             return False

@@ -48,7 +48,7 @@ _DROPPED = (
         omm="bicaption",
         om="footnote footnotetext tablefootnote index Description glsadd tablecaption figcaption",
         o="footnotemark",
-        m="label tablecomments tablerefs tablefoot tablenum tablewidth tabletypesize stepcounter",
+        m="label tbl topcaption tablecomments tablerefs tablefoot tablenum tablewidth tabletypesize stepcounter",
         mm="tablenotetext setcounter addtocounter",
         mmm="addcontentsline",
         none="qedhere phantomsection ContinuedFloat phantomcaption FloatBarrier sidecaption",
@@ -63,6 +63,9 @@ _TEXT_IN_MATH = table(
 _IMAGE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".PDF", ".PNG", ".JPG", ".JPEG", ".mps")
 _POSTSCRIPT = (".eps", ".ps", ".EPS")
 _DATA_FILE = re.compile(r"[\w./ +-]+\.[A-Za-z]\w{1,4}$")
+_COMMENT = re.compile(r"%.*")
+_LOADS_IMAGE = re.compile(r"\\(?:includegraphics|pgfimage)[^{}]{0,200}\{([^{}]*)\}")
+_LOADS_DATA = re.compile(r"table *(?:\[[^][]*\])? *\{([^{}\n]*)\}")
 _BLANK_LINE = "\f"  # These two survive the tidying of lines.
 _FIXED_LINE = "\r"
 
@@ -147,6 +150,10 @@ class Markup:
         name = node.text
         if name in _DROPPED and not (math and name in ("st", "index", "comment")):
             cursor.arguments(_DROPPED[name])
+            if name == "caption" and self._tables:  # In a longtable, it fills a row.
+                for rest in ("label", "\\"):
+                    if (following := cursor.peek()) and following[:2] == (COMMAND, rest):
+                        cursor.arguments("mm" if rest == "label" else "mo")
             return ""
         if name in _TEXT_IN_MATH and math and cursor.sees(GROUP):
             return f"\\{name}{{{self._write(cursor.argument(), False)}}}"
@@ -220,21 +227,18 @@ class Markup:
         return found or path
 
     def _picture_file(self, node: Node, cursor: Cursor) -> str:
-        file, files = cursor.name(), self._context.files
-        if files.find(file, ("",), ("",)) is None:
-            return f"\\input{{{file}}}"
+        path, files = cursor.name(), self._context.files
+        file = files.find(path, self._folders(node.source), (".tex", ""))
+        if file is None or not files.may_include(file):
+            if "\\" not in path:
+                self._missing(node.source, f"cannot find the file {path}")
+            return f"\\input{{{path}}}"
         self.files[file] = None
-        folder = posixpath.dirname(file)
-        is_beside = False
-        text = files.text(file)
-        for name in dict.fromkeys(
-            re.findall(r"\\(?:includegraphics|pgfimage)[^{}]*\{([^{}]*)\}", text)
-        ):
-            found = self._find_image(name, node.source._replace(file=file))
+        folder, text, is_beside = posixpath.dirname(file), _COMMENT.sub("", files.text(file)), False
+        for name in dict.fromkeys(_LOADS_IMAGE.findall(text)):
+            found = self._find_image(name, Source(file, 1))
             is_beside |= posixpath.dirname(found) == folder != posixpath.dirname(name)
-        for name in dict.fromkeys(
-            re.findall(r"^[^%\n]*?table *(?:\[[^][]*\])? *\{(.*?)\}", text, re.M)
-        ):
+        for name in dict.fromkeys(_LOADS_DATA.findall(text)):
             self._find_data(name, node.source)
         latex = f"\\input{{{file}}}"
         return f"{{\\graphicspath{{{{{folder}/}}}}{latex}}}" if is_beside else latex
