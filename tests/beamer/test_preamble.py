@@ -21,7 +21,7 @@ def test_a_definition_brings_what_it_depends_on_in_order(tmp_path):
 \definecolor{rust}{gray}{0.5}\definecolor{moss}{gray}{0.2}
 \newcommand{\inner}{\bm{x}}\newcommand{\other}{y}
 \newcommand{\flow}{\textcolor{rust}{\inner}}"""
-    assert lines_for(tmp_path, r"$\flow$", preamble) == [
+    assert lines_for(tmp_path, r"$\flow$", preamble)[1:] == [
         r"\usepackage{bm}",
         r"\definecolor{rust}{gray}{0.5}",
         r"\newcommand{\inner}{\bm{x}}",
@@ -54,6 +54,31 @@ def test_what_a_class_may_have_supplied_is_added(tmp_path, frame, line):
     assert lines_for(tmp_path, frame, "") == [line]
 
 
+@pytest.mark.parametrize(
+    "loop",
+    [
+        r"\foreach \x in {A,B}{\expandafter\xdef\csname bb\x\endcsname{\noexpand\mathbb{\x}}}",
+        r"\def\make#1{\csdef{bb#1}{\mathbb{#1}}}\forcsvlist\make{A,B}",
+    ],
+)
+def test_a_macro_from_a_loop_is_defined_by_itself(tmp_path, loop):
+    assert lines_for(tmp_path, r"$\bbB$", loop) == [r"\providecommand{\bbB}{\mathbb{B}}"]
+
+
+@pytest.mark.needs("kpsewhich")
+def test_a_simple_definition_is_copied_from_an_installed_style(tmp_path, monkeypatch):
+    (tmp_path / "texmf").mkdir()
+    style = r"\def\maketitle{}\newcommand{\gush}{\bm{g}}\def\seep{\@seep}"
+    (tmp_path / "texmf/waterworks.sty").write_text(style)
+    monkeypatch.setenv("TEXINPUTS", str(tmp_path / "texmf"))
+    lines = lines_for(tmp_path, r"$\gush\seep$", r"\usepackage{waterworks}")
+    assert lines[1:] == [
+        r"\usepackage{bm}",
+        r"\newcommand{\gush}{\bm{g}}",
+        r"\providecommand{\seep}{\text{seep}}",
+    ]
+
+
 def test_a_command_that_nothing_defines_gets_a_placeholder_and_a_located_warning(tmp_path):
     target = target_in(tmp_path, "Pipes leak.\n\nThe flow $\\gush$ is steady.")
     frames = every_frame(target)
@@ -69,11 +94,12 @@ def test_files_are_found_from_another_folder_whatever_its_name(tmp_path):
     (folder / "art/flow.dat").write_text("x y\n0 1\n1 2\n")
     (folder / "art/dot.pdf").write_bytes(_kpsewhich("example-image-a.pdf"))
     (folder / "art/plot.tex").write_text(
-        r"\begin{tikzpicture}\begin{axis}\addplot table {art/flow.dat};\end{axis}\end{tikzpicture}"
+        r"\begin{tikzpicture}\begin{axis}\addplot table {art/flow.dat};\end{axis}"
+        r"\node {\ref{dot}, \eqref{far} \cite{ng}};\end{tikzpicture}"
     )
     body = r"""\section{Pipes} Pipes leak.
 \begin{figure}\input{art/plot}\caption{The flow.}\end{figure}
-\begin{figure}\includegraphics{dot}\caption{A dot.}\end{figure}"""
+\begin{figure}\includegraphics{dot}\caption{A dot.}\label{dot}\end{figure}"""
     preamble = r"\usepackage{pgfplots}\graphicspath{{art/}}"
     target = target_in(folder, body, preamble, output="../talk/slides.tex")
     frames = every_frame(target)

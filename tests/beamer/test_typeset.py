@@ -66,11 +66,11 @@ def test_overflows_get_the_mildest_repair_and_the_authors_frames_none(tmp_path):
     def section(name, count):
         return f"\\section{{{name}}}\n" + " ".join(f"Pipe {n} leaks." for n in range(count))
 
-    target = target_in(tmp_path, f"{section('Tight', 10)}\n{section('Crowded', 17)}")
+    target = target_in(tmp_path, f"{section('Tight', 11)}\n{section('Crowded', 17)}")
     _, tight, crowded = every_frame(target, per_slide=20)
     own = crowded.replace("Crowded", "Mine")
     result, warnings = run(target, [tight, crowded], [own])
-    assert result.frames[0].count("\\item") == 10
+    assert result.frames[0].count("\\item") == 11
     assert 8 <= result.frames[1].count("\\item") < 17
     assert own in result.text
     own_line = result.text[: result.text.index(own)].count("\n") + 1
@@ -89,6 +89,26 @@ def test_a_frame_that_stops_tex_does_not_hide_the_next_fault(tmp_path):
     assert [old == new for old, new in zip(frames, result.frames, strict=True)] == [0, 0, 0, 1]
     assert "gone.tex" in warnings[0][1]
     assert faults(result.text, target) == []
+
+
+def test_a_damaged_image_and_a_bad_glossary_or_title_are_traced_to_their_frames(tmp_path):
+    (tmp_path / "torn.pdf").write_text("%PDF-1.4 and no more")
+    target = target_in(tmp_path, PLAIN, r"\title{Pipes $a^b^c$}")
+    title, plain = every_frame(target)
+    additions = (r"\includegraphics{torn.pdf}", r"\slideglossary{$a^b^c$}")
+    frames = [plain.replace("\\end{frame}", f"  {line}\n\\end{{frame}}") for line in additions]
+    result, warnings = run(target, [title, *frames, plain])
+    assert all("Pipes carry water" in frame for frame in result.frames[1:])
+    assert (result.frames[-1], len(warnings)) == (plain, 3)
+    assert faults(result.text, target) == []
+
+
+def test_code_stays_text_even_if_it_is_beamer(tmp_path):
+    code = "\\begin{frame}\n\\end{frame}\n\\errmessage{ran}"
+    listing = f"\\begin{{lstlisting}}[caption={{A frame.}}]\n{code}\n\\end{{lstlisting}}"
+    target = target_in(tmp_path, f"{PLAIN}\n\n{listing}", r"\usepackage{listings}")
+    result, warnings = run(target, every_frame(target))
+    assert ("\\errmessage{ran}" in result.text, warnings) == (True, [])
 
 
 def test_a_package_that_is_not_installed_is_left_out(tmp_path):

@@ -18,6 +18,7 @@ _FRAGILE = re.compile(
     r"\\(?:verb|Verb|lstinline|catcode|matrix|obeylines|makeatletter)(?![A-Za-z])|(?<!\\)#"
     r"|\\begin\{(?:tikzcd|quantikz|pgfmatrix|dependency|deptext|semiverbatim|forest)\}|matrix of"
 )
+_FRAME_END = re.compile(r"\\end\s*\{frame\}(?=\s*$)", re.MULTILINE)
 _VERBATIM_MAKERS = ("lstnewenvironment", "DefineVerbatimEnvironment", "newtcblisting")
 _NOTE_CHARACTERS = 1200  # What a page of notes holds.
 _REFERENCE_LINE = {"4:3": 70}  # Characters; wider frames hold 90.
@@ -33,8 +34,8 @@ def write_frame(slide: Slide, target: Target) -> str:
     paper = target.paper
     body = _write_body(slide, target)
     verbatim = _has_verbatim(body, paper)
-    if not verbatim:
-        body = indent(rename_clashes(body, paper))
+    # Code is not indented, and a line of it must not pass for the end of the frame.
+    body = _FRAME_END.sub(r"\g<0> %", body) if verbatim else indent(rename_clashes(body, paper))
     lines = [f"{INDENT}\\frametitle{{{rename_clashes(write_words(slide.title), paper)}}}", body]
     if slide.glossary:
         entries = rename_clashes("; ".join(map(write_words, slide.glossary)), paper)

@@ -9,6 +9,7 @@ from texdeck.beamer.scan import listings
 from texdeck.paper import Paper
 
 _ENGLISH = ("english", "american", "british", "USenglish", "UKenglish", "canadian", "australian")
+_SAFE_SHORTHANDS = ("french", "german", "ngerman", "austrian", "naustrian")
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _GREEK = re.compile("[\u0370-\u03ff\u1f00-\u1fff]")
 # The languages whose letters babel prints under pdflatex, with their font encoding.
@@ -25,7 +26,9 @@ def language_lines(text: str, paper: Paper) -> Iterator[str]:
     if paper.language in _SCRIPTS and paper.preamble.engine == "pdflatex":
         yield write_package("fontenc", _SCRIPTS[paper.language][1])
     if paper.language not in _ENGLISH:
-        yield write_package("babel", paper.language)
+        # Shorthands give characters such as < and = meanings that Beamer and graphics reject.
+        harmless = paper.language in _SAFE_SHORTHANDS
+        yield write_package("babel", paper.language + ("" if harmless else ", shorthands=off"))
     if _has_own_fonts(paper) and any(spell(item) is None for item in foreign_characters([text])):
         yield from _font_lines(paper)
 

@@ -12,7 +12,7 @@ TOLERANCE = 2.0  # A box may be overfull by this many points.
 
 _ENTRY = re.compile(
     r"""^(?: texdeck-mark\ (?P<mark>\d+)\ (?P<groups>\d+)\ (?P<conditions>\d+)
-      | (?:!|(?P<file>[^\s:][^:\n]*\.\w+|[A-Z]:[^:\n]+):(?P<line>\d+):)\ (?P<error>.+)
+      | (?:!\ ?|(?P<file>[^\s:][^:\n]*\.\w+|[A-Z]:[^:\n]+):(?P<line>\d+):\ )(?P<error>.+)
         (?:\n.*?(?P<command>\\[A-Za-z@]+)\ *$)?
       | Overfull\ \\(?P<box>[hv])box\ \((?P<excess>[\d.]+)pt(?P<where>.*)
       | Class\ beamer\ Warning:\ Frame\ text\ is\ shrunk\ by\ a\ factor\ of\ (?P<shrunk>[\d.]+)

@@ -39,6 +39,7 @@ class Needs:
         self.texts: list[str] = []  # The frames, their pictures and every statement taken.
         self.keys: set[str] = set()
         self._folder = paper.root.parent
+        self._language = paper.language
         self._barred = barred
         self._loaded: set[str] = set()  # The packages, with those that they load.
         self._seen: set[str] = set()
@@ -139,17 +140,21 @@ class Needs:
     def _search_sources(self, names: Iterable[str]) -> None:
         """Reads the paper's files, then its class and packages, for names that no table has."""
         own = {f"{package}.sty": package for package in self.stock.packages}
-        sources = None
+        language, sources = f"{self._language}.ldf", None
         for name in names:
             self._searched.add(name)
             if self._add_stand_in(name, self.stock.loops.definition(name)):
                 continue
-            sources = sources or installed.read_sources([*own, *self.stock.page_files])
+            sources = sources or installed.read_sources([*own, *self.stock.page_files, language])
             holders = [file for file in sources if installed.mentions(sources[file], name)]
             packaged = [
                 own[f] for f in holders if f in own and not is_page_style(own[f], sources[f])
             ]
-            if any(map(self.loads, packaged)) or any(map(self._load, packaged)):
+            if (
+                language in holders
+                or any(map(self.loads, packaged))
+                or any(map(self._load, packaged))
+            ):
                 continue
             of_class = installed.required(sources.get(self.stock.page_files[0], ""))
             usable = (item for item in of_class if item not in packages.LEFT_OUT)

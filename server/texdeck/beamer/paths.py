@@ -12,6 +12,7 @@ _SPELLINGS = {
     "{": r"\csname @charlb\endcsname ",
     "}": r"\csname @charrb\endcsname ",
     "#": r"\csname c_hash_str\endcsname ",
+    " ": r"\space ",
     "~": r"\string~",
 }
 
@@ -43,4 +44,4 @@ def _list(prefixes: Iterable[str]) -> str:
 
 def _guard(path: str) -> str:
     """Any character may stand in a folder's name, and must reach the file system as it is."""
-    return re.sub(r"[%#{}~]", lambda found: _SPELLINGS[found[0]], path)
+    return re.sub(r"[%#{}~]|(?<=[%#{} ]) ", lambda found: _SPELLINGS[found[0]], path)

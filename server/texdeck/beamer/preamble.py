@@ -11,12 +11,12 @@ from texdeck.beamer.languages import character_lines, language_lines, unprintabl
 from texdeck.beamer.locate import locate_spelling
 from texdeck.beamer.needs import Needs, label, package_label
 from texdeck.beamer.paths import path_lines
-from texdeck.beamer.scan import split_list
+from texdeck.beamer.scan import live_text, split_list
 from texdeck.beamer.stand_ins import last_resort
 from texdeck.beamer.target import Target
 from texdeck.beamer.text import INDENT
 from texdeck.beamer.title import title_lines
-from texdeck.paper import Problem, Source
+from texdeck.paper import Paper, Problem, Source
 
 # A repair leaves this comment in a frame, with the label of a statement that failed.
 _WITHOUT = "% Typeset without: "
@@ -33,6 +33,7 @@ _MATHS = re.compile(
     re.DOTALL,
 )
 _STYLE_IN_BOLD = re.compile(r"\\(?:bm|boldsymbol)\b[^$=]{0,20}\\text[a-z]{2}\b")
+_POINTER = re.compile(r"\\(cite|(?:eq|auto|page)?ref)\*?\s*(?:\[[^][]*\]\s*)?\{([^{}\\#]*)\}")
 _FORGETS = re.compile(r"\\let\s*\\\w+\s*=?\s*\\(?:relax|@?undefined)")
 _LIBRARY_LOADERS = ("usetikzlibrary", "usepgfplotslibrary")
 
@@ -58,6 +59,7 @@ def needed_statements(frames: Sequence[str], target: Target) -> list[Statement]:
     stand_ins = [needs.stand_ins[name] for name in sorted(needs.stand_ins)]
     last = [
         *_picture_lines(needs, target),
+        *_pointer_lines(text, target.paper),
         *character_lines(needs.texts, target.paper),
         *(last_resort(name, text) for name in needs.unknown),
     ]
@@ -109,7 +111,7 @@ def title_statements(frames: Sequence[str], target: Target) -> list[Statement]:
 
 def bar(statement: Statement, frames: Sequence[str]) -> list[str]:
     """The frames, with a comment in the first that keeps the statement out of the preamble."""
-    if statement.label in barred_labels(frames):
+    if not frames or statement.label in barred_labels(frames):
         return list(frames)
     opening, _, rest = frames[0].partition("\n")
     return [f"{opening}\n{INDENT}{_WITHOUT}{statement.label}\n{rest}", *frames[1:]]
@@ -188,7 +190,7 @@ def _peace_lines(needs: Needs, text: str) -> Iterator[str]:
     if "\\emph" in maths:
         yield r"\renewcommand<>{\emph}[1]{\textit#2{#1}} % Beamer's fails in maths."
     if needs.loads("bm") and _STYLE_IN_BOLD.search(maths):
-        yield r"\forcsvlist{\robustify}{\textbf, \textit, \textrm, \textsf} % For use inside \bm."
+        yield r"\forcsvlist{\MakeRobust}{\textbf, \textit, \textrm, \textsf} % For use inside \bm."
 
 
 def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:
@@ -197,3 +199,17 @@ def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:
     prefix = target.paper_prefix
     if needs.loads("pgfplots") and prefix:
         yield f"\\pgfplotsset{{table/search path={{{{{prefix.rstrip('/')}}}}}}}"
+
+
+def _pointer_lines(text: str, paper: Paper) -> Iterator[str]:
+    """Answers the \\cite and \\ref commands in picture files, which the deck cannot reword."""
+    if not _POINTER.search(text):
+        return
+    numbers = {name: visual.number for visual in paper.visuals() for name in visual.labels}
+    for command, listed in _POINTER.findall(live_text(text)):
+        for key in split_list(listed):
+            if command == "cite":
+                reference = paper.references.get(key)
+                yield f"\\bibcite{{{key}}}{{{reference.label if reference else ''}}}"
+            elif not re.search(rf"(?:\\label|to name\s*=)\s*\{{?{re.escape(key)}(?!\w)", text):
+                yield f"\\newlabel{{{key}}}{{{{{numbers.get(key, '')}}}{{}}{{}}{{}}{{}}}}"

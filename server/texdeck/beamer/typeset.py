@@ -19,7 +19,11 @@ from texdeck.paper import Problem
 Assemble = Callable[[Sequence[str]], str]
 
 _BODY = re.compile(r"^[ \t]*\\begin\s*\{document\}", re.MULTILINE)
-_LANDMARK = re.compile(r"^[ \t]*\\(?:begin\{frame\}|usepackage|use\w*theme)", re.MULTILINE)
+_LANDMARK = re.compile(
+    r"\\begin\{(\w*[vV]erbatim\*?|lstlisting|minted)\}.*?\\end\{\1\}"  # It would print a mark.
+    r"|^[ \t]*\\(?:begin\{frame\}|usepackage|use\w*theme)",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 class Typeset(NamedTuple):
@@ -42,7 +46,9 @@ class _Draft:
         body = _BODY.search(text)
         self.head = text[: body.start()] if body else ""
         self.body_line = self._line(len(self.head))
-        self.marks = {self._line(found.start()) for found in _LANDMARK.finditer(text)}
+        self.marks = {
+            self._line(found.start()) for found in _LANDMARK.finditer(text) if not found[1]
+        }
         self.marks |= {self.body_line, self.body_line + 1}
         self.frames = dict(self._place(frames, len(self.head), len(text)))
         places = self._place([item.latex for item in statements], 0, len(self.head))
@@ -72,7 +78,7 @@ class _Job:
         self._target = target
         self._monitor = monitor
         self._tex = tex
-        self._hopeless: set[int] = set()  # Frames that overflow whatever is done to them.
+        self._refitted: set[int] = set()  # Frames that have had their one try at fitting.
         self._warnings: list[Problem] = []  # They hold only if the repairs are kept.
 
     def run(self) -> Typeset:
@@ -118,7 +124,7 @@ class _Job:
             ours = [fault for fault in reversed(faults) if fault.mark in draft.frames]
             failed = {draft.frames[f.mark]: f for f in ours if is_failure(f)}
             overflowing = {draft.frames[f.mark]: f for f in ours if f.kind is Kind.OVERFLOW}
-            for index in (*failed, *self._hopeless):
+            for index in (*failed, *self._refitted):
                 overflowing.pop(index, None)
             self._mend_frames(draft, failed, overflowing)
 
@@ -130,7 +136,7 @@ class _Job:
             for statement in title_statements(self._frames, self._target):
                 if "\\" in statement.latex[1:].replace("\\and", "") or "$" in statement.latex:
                     self._leave_out(statement, fault)
-        self._hopeless |= set(overflowing)
+        self._refitted |= set(overflowing)
         for faults, mend, verb in (
             (failed, mend_errors, "fails"),
             (overflowing, mend_overflows, "overflows"),
@@ -143,7 +149,6 @@ class _Job:
                 )
                 self._warnings.append(Problem(locate(repair.subject, self._target.paper), message))
                 self._frames[index] = repair.frame
-                self._hopeless.discard(index)
 
     def _try(self, head: str, frames: Sequence[str]) -> list[list[Fault]]:
         """Many frames share a run. Where one derails TeX, the next run starts after it."""
