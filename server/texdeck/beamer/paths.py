@@ -38,6 +38,10 @@ def write_input_path(prefixes: Iterable[str]) -> str:
     return f"\\makeatletter\\def\\input@path{{{_list(prefixes)}}}\\makeatother"
 
 
+def write_table_path(prefix: str) -> str:
+    return f"\\pgfplotsset{{table/search path={{{_list([prefix.rstrip('/')])}}}}}"
+
+
 def _list(prefixes: Iterable[str]) -> str:
     return "".join(f"{{{_guard(prefix)}}}" for prefix in dict.fromkeys(prefixes) if prefix)
 

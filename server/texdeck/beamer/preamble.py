@@ -10,7 +10,7 @@ from texdeck.beamer.definitions import Entry, write_entry
 from texdeck.beamer.languages import character_lines, language_lines, unprintable
 from texdeck.beamer.locate import locate_spelling
 from texdeck.beamer.needs import Needs, label, package_label
-from texdeck.beamer.paths import path_lines
+from texdeck.beamer.paths import path_lines, write_table_path
 from texdeck.beamer.scan import live_text, split_list
 from texdeck.beamer.stand_ins import last_resort
 from texdeck.beamer.target import Target
@@ -196,9 +196,8 @@ def _peace_lines(needs: Needs, text: str) -> Iterator[str]:
 def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:
     if needs.loads("tikz") and target.paper.language != "english":
         yield r"\usetikzlibrary{babel}"  # Some languages give : ; ! and " other meanings.
-    prefix = target.paper_prefix
-    if needs.loads("pgfplots") and prefix:
-        yield f"\\pgfplotsset{{table/search path={{{{{prefix.rstrip('/')}}}}}}}"
+    if needs.loads("pgfplots") and target.paper_prefix:
+        yield write_table_path(target.paper_prefix)
 
 
 def _pointer_lines(text: str, paper: Paper) -> Iterator[str]:
