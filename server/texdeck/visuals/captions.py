@@ -186,12 +186,19 @@ def _readable(caption: tuple[Sentence, ...]) -> Iterator[tuple[Sentence, Tokens]
         for tokens in _by_panel(tagged_tokens(sentence.words)):
             label = tokens[: _LETTER.match(tokens)]
             rest = tidy_tokens(tokens[len(label) :])
-            rest = rest[_OPENING.match(rest) :]
-            # After a noun, a pointer only numbers it: "the update rule (3)".
-            numbers = [(a, b) for a, b in _NUMBERED.spans(rest) if a and rest[a - 1].tag in NOUNS]
+            while filler := _OPENING.match(rest):
+                rest = rest[filler:]
             if rest or label:
-                tokens = (*label, *without(rest, _SPARE_POINTER.spans(rest) + numbers))
+                tokens = (*label, *without(rest, _spare_pointers(rest)))
                 yield sentence, next((h for h in _heads(tokens) if not _POINTER.occurs(h)), ())
+
+
+def _spare_pointers(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    yield from _SPARE_POINTER.spans(tokens)
+    yield from (span for span in _asides(tokens) if _POINTER.occurs(tokens[slice(*span)]))
+    for start, end in _NUMBERED.spans(tokens):  # "The update rule (3) is stable."
+        if start and end < len(tokens) and tokens[start - 1].tag in NOUNS:
+            yield start, end
 
 
 def _by_panel(tokens: Tokens) -> list[Tokens]:

@@ -9,7 +9,7 @@ from texdeck.paper import Sentence, plain_text
 from texdeck.visuals.page import Room
 from texdeck.visuals.pieces import Contents, Group, Piece
 from texdeck.visuals.prose import caption_height
-from texdeck.visuals.shape import Placed, environment, lines
+from texdeck.visuals.shape import MOST_FRAMES, Placed, environment, lines
 
 Rows = Sequence[Sequence[Group]]
 
@@ -25,7 +25,6 @@ _LARGEST_TYPE = 12.5
 _LARGEST_PICTURE = 1.8
 _OWN_ROWS_BONUS = 1.12
 _MOST_PANELS = 36
-_MOST_FRAMES = 4
 
 
 class Figure:
@@ -55,7 +54,7 @@ class Figure:
 
     def split(self, room: Room) -> list[Placed]:
         count = len(self._groups)
-        for frames in range(2, min(count, _MOST_FRAMES) + 1):
+        for frames in range(2, min(count, MOST_FRAMES) + 1):
             step = ceil(count / frames)
             placed = [
                 self._place(self._groups[at : at + step], room) for at in range(0, count, step)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from math import sqrt
 from typing import NamedTuple
 
 from texdeck.deck import Bullet, Exhibit, Layout
@@ -12,7 +13,7 @@ from texdeck.visuals.captions import first_sentence
 from texdeck.visuals.nodes import UnmeasurableError
 from texdeck.visuals.page import NORMAL, SMALLEST_BACKUP_TYPE, Room, page_for
 from texdeck.visuals.prose import bullets_height, caption_height, title_width
-from texdeck.visuals.shape import Placed, Shape
+from texdeck.visuals.shape import MOST_FRAMES, Placed, Shape
 from texdeck.visuals.shapes import Shapes
 
 COLUMN_GAP = 0.03  # The share of the text width between a visual and the bullets beside it.
@@ -24,7 +25,6 @@ _MOST_LINES_BESIDE = 4.6  # For each bullet, with the space after it.
 _COMFORTABLE = 0.85
 _LEGIBLE = 0.62
 _CUT_BELOW = {VisualKind.TABLE: 0.74, VisualKind.FIGURE: 0.5}
-_LONGEST_SOURCE = 2_000_000
 
 Setter = Callable[[Room], Placed | None]
 
@@ -39,7 +39,7 @@ class _Option(NamedTuple):
     def merit(self) -> float:
         # Bullets read better in a wide column.
         narrow = 0.02 + 0.2 * max(0, self.share - 0.5) if self.layout is Layout.BESIDE else 0
-        return self.placed.comfort * self.placed.shown**0.5 - narrow - 0.04 * self.caption_aside
+        return self.placed.comfort * sqrt(self.placed.shown) - narrow - 0.04 * self.caption_aside
 
 
 class Fitter:
@@ -93,7 +93,7 @@ class Fitter:
             frames = (
                 [placed] if placed else shape.split(room._replace(smallest=SMALLEST_BACKUP_TYPE))
             )
-            if frames:
+            if 0 < len(frames) <= MOST_FRAMES:
                 options = (_Option(frame, Layout.ALONE) for frame in frames)
                 return [self._exhibit((visual,), option, words, cut=False) for option in options]
         return []
@@ -103,8 +103,6 @@ class Fitter:
         return Shapes(self._paper)
 
     def _read(self, visual: Visual) -> Shape | None:
-        if visual.broken or len(visual.latex) > _LONGEST_SOURCE:
-            return None
         try:
             return self._shapes.read(visual)
         except (UnmeasurableError, RecursionError):
@@ -136,7 +134,7 @@ class Fitter:
 
     def _place_cut(self, visual: Visual, said: tuple[Sentence, ...], room: Room) -> Placed | None:
         shape = self._shape(visual)
-        return shape and shape.cut(room, said)
+        return shape.cut(room, said) if shape else None
 
     def _alone(
         self, visual: Visual, setters: Sequence[Setter], caption: Phrase

@@ -130,7 +130,7 @@ def ends_paragraph(node: Node) -> bool:
 
 def without(nodes: Nodes, signatures: dict[str, str]) -> str:
     """The source with these commands and their arguments left out, at any depth."""
-    pieces = []
+    pieces: list[str] = []
     cursor = Cursor(nodes)
     for node in cursor:
         if node.name in signatures and node.kind is Kind.COMMAND:

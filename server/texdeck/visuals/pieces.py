@@ -186,7 +186,8 @@ class _Reading:
     def _piece(self, node: Node, cursor: Cursor, measure: Measure) -> Piece | None:
         name, pictures = node.name, self._splitter.pictures
         if name == "\\includegraphics":
-            return self._image(*map(source, cursor.arguments("om")), measure)
+            options, file = map(source, cursor.arguments("om"))
+            return self._image(options, file, measure)
         if name in ("\\reflectbox", "\\rotatebox"):
             return self._turned(name, cursor, measure)
         if name in TABULARS:

@@ -9,6 +9,7 @@ from texdeck.deck import Panel
 from texdeck.paper import Sentence
 from texdeck.visuals.page import Room
 
+MOST_FRAMES = 4  # For one visual in the backup.
 _VERBATIM = re.compile(r"\\begin\{(?:lstlisting|[A-Za-z]*[vV]erbatim)|\\lstset")
 
 

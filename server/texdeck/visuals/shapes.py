@@ -16,6 +16,10 @@ from texdeck.visuals.shape import Shape
 from texdeck.visuals.table_cuts import method_name
 from texdeck.visuals.tables import Table
 
+# In characters. Several frames could not hold more, so it is refused without being measured.
+_LONGEST = dict.fromkeys((VisualKind.FORMULA, VisualKind.THEOREM, VisualKind.ALGORITHM), 8000)
+_LONGEST_FLOAT = 1_000_000
+
 
 class Shapes:
     def __init__(self, paper: Paper) -> None:
@@ -29,6 +33,8 @@ class Shapes:
 
     def read(self, visual: Visual) -> Shape | None:
         """None if no frame can show it."""
+        if visual.broken or len(visual.latex) > _LONGEST.get(visual.kind, _LONGEST_FLOAT):
+            return None
         nodes = parse(visual.latex)
         if visual.kind is VisualKind.FORMULA:
             return Formula(nodes)
@@ -47,6 +53,8 @@ class Shapes:
             return Table(pieces[0].table, contents.prelude, contents.note, self._method_name)
         if pieces:
             return Figure(contents, names_places(visual))
+        if len(visual.latex) > _LONGEST[VisualKind.FORMULA]:
+            return None
         solid = [node for node in nodes if node.kind not in (Kind.SPACE, Kind.COMMAND)]
         if solid and all(node.kind is Kind.ENVIRONMENT and node.name in DISPLAYS for node in solid):
             return Formula(solid)

@@ -149,8 +149,8 @@ def with_rows(table: Tabular, spans: Iterable[Span], groups: Sequence[Span]) -> 
         own = [i for i in group if i in kept or (i == group.start and is_label(first))]
         if not kept.isdisjoint(group):
             above = first if len(rows) > table.header else table.rows[table.header]
-            rules = {"has_line": above.has_line, "has_space": above.has_space}
-            rows += [table.rows[own[0]]._replace(**rules), *(table.rows[i] for i in own[1:])]
+            top, *others = (table.rows[index] for index in own)
+            rows += [top._replace(has_line=above.has_line, has_space=above.has_space), *others]
     return table._replace(rows=tuple(rows))
 
 

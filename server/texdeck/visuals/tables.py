@@ -9,7 +9,7 @@ from texdeck.visuals import table_cuts as cuts
 from texdeck.visuals.measure import TEXT, latex_boxes
 from texdeck.visuals.page import FOOTNOTE, SCRIPT, SMALL, SMALLEST_TYPE, TEXT_SIZES, Room, Size
 from texdeck.visuals.prose import lines_height
-from texdeck.visuals.shape import Placed, environment, guard_keys, lines, single
+from texdeck.visuals.shape import MOST_FRAMES, Placed, environment, guard_keys, lines, single
 from texdeck.visuals.table_widths import Setting, set_table
 from texdeck.visuals.tabular import Tabular, with_columns, write_tabular
 
@@ -18,7 +18,6 @@ _SCRIPTS = re.compile(r"(?<!\\)[_^]|script|frac")
 _WRAPPING_COST = 0.91
 _MOST_ROWS = 24  # More cannot be read on any frame.
 _MOST_CUT_ROWS = 10
-_MOST_FRAMES = 4
 _LONGEST_NOTE = 2 * SCRIPT.line + 1
 _SAFE_WIDTH = 0.985
 
@@ -56,10 +55,10 @@ class Table:
         for table in [self._beside(stub, run) for run in narrow] or [self._table]:
             pieces = self._pages(table, room)
             frames += [self._place(piece, room) for piece in pieces] or [None]
-        return list(filter(None, frames)) if all(frames) and len(frames) <= _MOST_FRAMES else []
+        return list(filter(None, frames)) if all(frames) else []
 
     def _pages(self, table: Tabular, room: Room) -> list[Tabular]:
-        if len(table.rows) > _MOST_ROWS * _MOST_FRAMES:
+        if len(table.rows) > _MOST_ROWS * MOST_FRAMES:
             return []
         groups = cuts.row_groups(table)
 

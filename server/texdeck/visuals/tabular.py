@@ -12,6 +12,7 @@ from texdeck.visuals.nodes import (
     Kind,
     Node,
     Nodes,
+    UnmeasurableError,
     one_line,
     parse,
     source,
@@ -50,6 +51,7 @@ _LONGTABLE_PARTS = ("\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot")
 _HEADING_ROW = re.compile(r"\\(?:cutinhead|sidehead)\s*(\{(?:[^{}]|\{[^{}]*\})*\})")
 _STARS = re.compile(r"\\\((\^\{[*+]+\})\\\)")
 _DEEPEST_HEADER = 4
+_MOST_COLUMNS = 60
 
 
 class Cell(NamedTuple):
@@ -100,6 +102,8 @@ def read_tabular(node: Node, types: ColumnTypes) -> Tabular:
     body = _data(parse(without(list(cursor), _PAGE_TUNING)), len(columns))
     rows, ends_in_line = _rows(body, types)
     width = max((sum(cell.span for cell in row.cells) for row in rows), default=0)
+    if width > _MOST_COLUMNS:
+        raise UnmeasurableError
     columns = (columns + [Column()] * width)[:width]
     notes: list[str] = []
     while len(rows) > 2 and width > 1 and _is_note(rows[-1], width):
