@@ -1,6 +1,7 @@
 """The talk as compose planned it, with no Beamer syntax."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -112,6 +113,8 @@ class Recipe:
     sentences: tuple[Sentence, ...] = ()  # Those that its bullets came from, in order.
     visuals: tuple[Visual, ...] = ()
     title_sentence: Sentence | None = None
+    # The words of each sentence that it showed, so that it shows the same part again.
+    wording: Mapping[Sentence, str] = field(default_factory=dict)
 
 
 def spaced(sentence: Sentence, kept: tuple[int, ...]) -> Phrase:

@@ -147,7 +147,11 @@ class Composer:
         if not said and not topic.anchor:
             planner = self._planner(self._engine.score(self._in_order(own or topic.paragraphs)))
             return planner.chosen[0] if planner.insist(topic) else None
-        self._engine.score(self._in_order(sources))  # BART's summaries shape the bullets.
+        self._engine.wording.update(recipe.wording)
+        # BART's summaries shape the bullets that have no wording to follow.
+        unsaid = {material.paragraph_of[s] for s in said if not recipe.wording.get(s)}
+        if unsaid:
+            self._engine.score(self._in_order(unsaid))
         return self._filler.refill(topic, said, claimed)
 
     def _topic_of(self, recipe: Recipe, paragraphs: tuple[Paragraph, ...]) -> Topic | None:

@@ -27,7 +27,7 @@ Block = tuple[Paragraph, ...]
 Indices = tuple[int, ...]
 
 # What a sentence gains, on the classifier's scale of 0 to 1, when BART's summary uses it.
-_SUMMARY_BONUS = (0.3, 0.15)
+_SUMMARY_BONUS = (0.2, 0.12)
 _LONGEST_KEY_CLAIM = 24
 # The kind of sentence that an audience wants from each kind of section.
 _ROLE_CUES = {
@@ -45,6 +45,7 @@ class RulesEngine:
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
+        self.wording: dict[Sentence, str] = {}  # What existing slides show of their sentences.
 
     def score(self, paragraphs: Sequence[Paragraph]) -> dict[Sentence, float]:
         """About 1 for the best sentences, and near 0 for the worst."""
@@ -86,10 +87,11 @@ class ClassifierEngine(RulesEngine):
         return {s: self._ranks[s] for paragraph in paragraphs for s in paragraph.sentences}
 
     def shorten(self, sentence: Sentence) -> Indices:
-        return self._reducer.reduce(sentence)
+        return self._as_before(sentence) or self._reducer.reduce(sentence)
 
     def claim(self, sentence: Sentence) -> Indices:
-        return self._reducer.reduce(sentence, target=_LONGEST_KEY_CLAIM)
+        before = self._as_before(sentence)
+        return before or self._reducer.reduce(sentence, target=_LONGEST_KEY_CLAIM)
 
     def is_statement(self, words: Phrase) -> bool:
         return has_finite_verb(words)
@@ -99,6 +101,14 @@ class ClassifierEngine(RulesEngine):
 
     def blocks(self, runs: Sequence[Block], minimum: int, maximum: int) -> list[Block]:
         return segment(runs, OverlapGain(self.weights), minimum, maximum)
+
+    def _as_before(self, sentence: Sentence) -> Indices:
+        """The part that a slide already shows, so that a small edit reaches its bullet."""
+        shown = self.wording.get(sentence)
+        found = ground(shown, [sentence]) if shown else None
+        if not shown or not found:
+            return ()
+        return self._reducer.reduce(sentence, found[1], target=len(shown.split()) + 8)
 
     @cached_property
     def _classifier(self) -> Classifier:
@@ -133,7 +143,7 @@ class BartEngine(ClassifierEngine):
         self._spans: dict[Sentence, Indices] = {}
 
     def score(self, paragraphs: Sequence[Paragraph]) -> dict[Sentence, float]:
-        scores = {sentence: 0.85 * rank for sentence, rank in super().score(paragraphs).items()}
+        scores = {sentence: 0.93 * rank for sentence, rank in super().score(paragraphs).items()}
         # The summary of a single sentence would say nothing about its worth.
         longer = [paragraph for paragraph in paragraphs if len(paragraph.sentences) > 1]
         summaries = summarise_paragraphs(longer, self._models) if longer else []
@@ -149,7 +159,8 @@ class BartEngine(ClassifierEngine):
         return scores
 
     def shorten(self, sentence: Sentence) -> Indices:
-        return self._reducer.reduce(sentence, self._spans.get(sentence))
+        before = self._as_before(sentence)
+        return before or self._reducer.reduce(sentence, self._spans.get(sentence))
 
     def blocks(self, runs: Sequence[Block], minimum: int, maximum: int) -> list[Block]:
         gain = ExactGain if self.options.scoring == "exact" else SeamGain
