@@ -8,23 +8,21 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
-from support.papers import ROOT, document, paper, texts, warnings, write_project
 
+from support.papers import ROOT, document, paper, texts, warnings, write_project
 from texdeck.errors import TexdeckError
 from texdeck.paper import plain_text
 from texdeck.reader.read import Reader, read_paper
 
 EXAMPLE = Path(__file__).parents[2] / "examples/two-choices/paper.tex"
-SPLINTERS = (
-    r"""
+_SPLINTERS = r"""
     { } $ $$ [ ] % # #1 & ~ \ \\ \[ \] \( \) \begin{figure} \end{figure} \begin{itemize} \item
     \end{itemize} \begin{verbatim} \begin{theorem} \end{document} \iffalse \else \fi \ifx \ifnum
     \def \def\x{\x} \x \let \newcommand \renewcommand{\maxload}{y} \csname \expandafter \input \cite
     \ref \label \caption \section \author \verb \' \SI \gls \subfloat \footnote \appendix \emph
     \newtheorem \newenvironment \begin \end \tikz \bibitem \includegraphics \abstract \title \frac
-""".split()
-    + ["\n\n", "\n% texdeck: title x\n", "é", "\x0c"]
-)
+"""
+SPLINTERS = [*_SPLINTERS.split(), "\n\n", "\n% texdeck: title x\n", "é", "\x0c"]
 
 
 def mutated(text, choose):
@@ -85,7 +83,7 @@ def corpus(data):
         ("An open $x sign.", "this $ is never closed"),
         (r"Open \[ x", r"this \[ is never closed"),
         (r"\begin{itemize}\item Open.", r"\begin{itemize} is never ended"),
-        (r"\begin{figure}\caption{Open.\end{figure}", "this { is never closed"),
+        (r"\begin{figure}x\caption{Open.\end{figure}", "this { is never closed"),
         (r"\begin{equation} x", r"\begin{equation} is never ended"),
         (r"\begin{verbatim} x", r"\begin{verbatim} is never ended"),
         (r"Stray \end{table}.", r"this \end{table} closes nothing"),

@@ -1,8 +1,8 @@
 """The author's macros and conditionals."""
 
 import pytest
-from support.papers import paper, texts, warnings
 
+from support.papers import paper, texts, warnings
 from texdeck.paper import VisualKind, plain_text
 
 

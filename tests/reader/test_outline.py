@@ -3,7 +3,6 @@
 import json
 
 from support.papers import document, write_project
-
 from texdeck.cli.main import main
 
 BODY = (
@@ -40,7 +39,7 @@ def test_text(tmp_path, capsys):
         "p.tex:5: [Equation]",
         "p.tex:6: - Often.",
     ]
-    assert "p.tex:4: warning: no label is named gone" in err
+    assert "warning: p.tex:4: no label is named gone" in err
 
 
 def test_a_missing_file(tmp_path, capsys):

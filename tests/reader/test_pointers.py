@@ -1,8 +1,8 @@
 """Cross-references, citations and bibliographies."""
 
 import pytest
-from support.papers import document, paper, texts, warnings, write_project
 
+from support.papers import document, paper, texts, warnings, write_project
 from texdeck.paper import WordKind
 from texdeck.reader.read import read_paper
 
@@ -14,7 +14,8 @@ LABELLED = r"""
 \begin{subequations}\begin{align}a\\b\label{eb}\end{align}\end{subequations}
 \begin{equation}a\tag{P}\label{tag}\end{equation}
 \begin{enumerate}[label=(\roman*)]\item A \item\label{i} B\end{enumerate}
-\begin{algorithm}\caption{x}\label{a}\begin{algorithmic}\State a \State b\label{l}\end{algorithmic}\end{algorithm}
+\begin{algorithm}\caption{x}\label{a}
+\begin{algorithmic}\State a \State b\label{l}\end{algorithmic}\end{algorithm}
 \appendix\section{C}\label{app}
 \renewcommand{\thetable}{S\arabic{table}}\begin{table}t\caption{x}\label{t}\end{table}
 """
@@ -128,8 +129,8 @@ def test_thebibliography_and_bbl(tmp_path, item, label):
 
 
 def test_biblatex_bbl_and_amsrefs(tmp_path):
-    bbl = "\\entry{k}{article}{}\n\\name{author}{1}{}{%\nfamily={Ng},\n}\n\\field{year}{2020}\n\\endentry"
-    amsrefs = r"\begin{bibdiv}\begin{biblist}\bib{k}{book}{author={Ng, Ann}, date={2020}}\end{biblist}\end{bibdiv}"
+    bbl = "\\entry{k}{article}{}\n\\name{author}{1}{}{%\nfamily={Ng},\n}\n\\field{year}{2020}\n"
+    amsrefs = r"\begin{biblist}\bib{k}{book}{author={Ng, Ann}, date={2020}}\end{biblist}"
     assert texts(cite(tmp_path, r"Cats \parencite{k}.", paper_bbl=bbl)) == ["Cats (Ng, 2020)."]
     assert texts(paper(r"Cats \cite{k}." + amsrefs)) == ["Cats (Ng, 2020)."]
 

@@ -1,8 +1,8 @@
 """Root files, includes and how files are saved."""
 
 import pytest
-from support.papers import document, texts, warnings, write_project
 
+from support.papers import document, texts, warnings, write_project
 from texdeck.errors import SeveralRootsError, TexdeckError
 from texdeck.reader.project import find_root
 from texdeck.reader.read import read_paper
@@ -50,7 +50,7 @@ def test_includes_give_one_stream_of_placed_words(tmp_path):
         "two.tex": "two\n\\endinput\nlost",
         "deep/my part.v1.tex": r"three \input{four}",
         "deep/four.tex": "four",
-        "sub/s.tex": "\\documentclass[../main]{subfiles}\n\\begin{document}five\\end{document} lost",
+        "sub/s.tex": "\\documentclass[../main]{subfiles}\n\\begin{document}five\\end{document} no",
         "else/found.tex": r"\word",
     }
     write_project(tmp_path, files)

@@ -1,8 +1,8 @@
 """Sections, paragraphs, the title block and directives."""
 
 import pytest
-from support.papers import ROOT, paper, texts, warnings
 
+from support.papers import ROOT, paper, texts, warnings
 from texdeck.paper import plain_text
 from texdeck.reader.read import read_paper
 
@@ -14,7 +14,8 @@ def outline(read):
 
 
 def test_a_thesis():
-    read = paper(r"""\chapter*{Thanks} Hi. \chapter*{Abstract} Short. \chapter{One} \section[s]{Two} A.
+    read = paper(r"""\chapter*{Thanks} Hi. \chapter*{Abstract} Short. \chapter{One}
+        \section[s]{Two} A.
         \subsection*{Three.} B. \appendix \chapter{Four} C.""")
     assert outline(read) == [
         ("Abstract", 1, False),
@@ -35,7 +36,8 @@ def test_a_thesis():
         ("", "\\twocolumn[\\maketitle\n\n\\begin{abstract}Short.\\end{abstract}]"),
         (
             "",
-            r"\begin{frontmatter}\begin{abstract}\section*{Aim} Short.\keywords{a, b}\end{abstract}\end{frontmatter}",
+            r"\begin{frontmatter}\begin{abstract}\section*{Aim} Short."
+            r"\keywords{a, b}\end{abstract}\end{frontmatter}",
         ),
         ("", "\\section*{Abstract} Short.\n\n\\noindent\\textbf{Keywords:} cats, dogs"),
     ],
@@ -79,7 +81,8 @@ def test_lists_run_in_headings_and_proofs():
 
 
 TITLE_BLOCKS = {
-    "article": r"""\title{On Cats\thanks{Funded.}}\author{Ann Lee\\Dept. of Zoology\\Oslo University\\
+    "article": r"""\title{On Cats\thanks{Funded.}}\author{Ann Lee\\Dept. of Zoology\\
+        Oslo University\\
         \texttt{a@b.no} \and Bo Ek\thanks{Equal.}\\Oslo University}""",
     "marks": r"""\title{\Large\bf On\\Cats}\author{Ann Lee$^{1,*}$, Bo Ek\textsuperscript{1}\\
         {\small $^1$Oslo University, 0316 Oslo}}""",
@@ -91,18 +94,21 @@ TITLE_BLOCKS = {
         \institute{Oslo University, Norway\\\email{a@b.no}}""",
     "revtex": r"""\title{On Cats}\author{Ann Lee}\email[Write to ]{a@b.no}\author{Bo Ek}
         \affiliation{Department of Physics, Oslo University, Norway}""",
-    "elsarticle": r"""\title{On Cats\tnoteref{t}}\author[a]{Ann Lee\corref{c}}\ead{a@b.no}\author[a]{Bo Ek}
+    "elsarticle": r"""\title{On Cats\tnoteref{t}}\author[a]{Ann Lee\corref{c}}
+        \ead{a@b.no}\author[a]{Bo Ek}
         \affiliation[a]{organization={Oslo University}, city={Oslo}}""",
-    "lipics": r"\title{On Cats}\author{Ann Lee}{Oslo University, Norway}{a@b.no}{}{}\author{Bo Ek}{Oslo University}{}{}{}",
+    "lipics": r"\title{On Cats}\author{Ann Lee}{Oslo University, Norway}{a@b.no}{}{}"
+    r"\author{Bo Ek}{Oslo University}{}{}{}",
     "authblk": r"\title{On Cats}\author[1]{Ann Lee}\author[1]{Bo Ek}\affil[1]{Oslo University}",
-    "amsart": r"\title{On Cats}\author{Ann Lee}\address{Oslo University}\email{a@b.no}\author{Bo Ek}",
+    "amsart": r"\title{On Cats}\author{Ann Lee}\address{Oslo University}"
+    r"\email{a@b.no}\author{Bo Ek}",
     "sn-jnl": r"""\title{On Cats}\author*[1]{\fnm{Ann} \sur{Lee}}\author[1]{\fnm{Bo} \sur{Ek}}
         \affil*[1]{\orgdiv{Zoology}, \orgname{Oslo University}, \orgaddress{\city{Oslo}}}""",
     "icml": r"""\icmltitle{On Cats}\icmlauthor{Ann Lee}{o}\icmlauthor{Bo Ek}{o}
         \icmlaffiliation{o}{Oslo University}""",
     "jmlr": r"""\title{On Cats}\author{\name Ann Lee \email a@b.no \\ \addr Oslo University
         \AND \name Bo Ek \email b@b.no}""",
-    "economics": r"\title{On Cats}\author{Ann Lee\thanks{Oslo University. We thank Cy.} \and Bo Ek}",
+    "economics": r"\title{On Cats}\author{Ann Lee\thanks{Oslo University. Thanks.} \and Bo Ek}",
     "by hand": r"""\begin{titlepage}{\large Oslo University\par}{\Huge On Cats\par}
         {\Large Ann Lee and Bo Ek\par} May 2020\end{titlepage}""",
 }
@@ -154,7 +160,8 @@ def test_directives():
 def test_a_wrong_directive_names_the_nearest():
     read = paper("% texdeck: skpi\nText.\n% texdeck: title\nMore.\n\n% texdeck: keep")
     assert warnings(read) == [
-        "paper.tex:3: 'skpi' is not a directive; did you mean 'skip'? They are skip, keep, break, title",
+        "paper.tex:3: 'skpi' is not a directive; did you mean 'skip'?"
+        " They are skip, keep, break, title",
         "paper.tex:5: this title directive has no words; add the title",
         "paper.tex:8: nothing follows this directive",
     ]
@@ -176,3 +183,8 @@ def test_a_wrong_directive_names_the_nearest():
 )
 def test_language(preamble, body, language):
     assert paper(body, preamble).language == language
+
+
+def test_a_title_may_use_a_later_macro():
+    read = paper("Text.", r"\title{\sys{} for $A \subset B$}\newcommand\sys{Foo}")
+    assert plain_text(read.title) == "Foo for A⊂B"

@@ -1,8 +1,8 @@
 """Figures, tables, formulas, theorems, algorithms and listings."""
 
 import pytest
-from support.papers import document, paper, texts, warnings, write_project
 
+from support.papers import document, paper, texts, warnings, write_project
 from texdeck.paper import plain_text
 from texdeck.reader.read import read_paper
 
@@ -23,7 +23,8 @@ def summary(visual):
     ("latex", "expected"),
     [
         (
-            rf"\begin{{figure*}}[t]\centering{PICTURE}\caption[s]{{Long. Two.\label{{f}}}}\end{{figure*}}",
+            rf"\begin{{figure*}}[t]\centering{PICTURE}"
+            rf"\caption[s]{{Long. Two.\label{{f}}}}\end{{figure*}}",
             ("figure", "1", "f", "Long. Two.", PICTURE),
         ),
         (
@@ -47,11 +48,13 @@ def summary(visual):
             ("formula", "1", "e", "", "\\begin{align}\n  a \\nonumber \\\\\n  b\n\\end{align}"),
         ),
         (
-            r"\begin{algorithm}[H]\caption{C}\label{a}\begin{algorithmic}\State x\end{algorithmic}\end{algorithm}",
+            r"\begin{algorithm}[H]\caption{C}\label{a}"
+            r"\begin{algorithmic}\State x\end{algorithmic}\end{algorithm}",
             ("algorithm", "1", "a", "C", r"\begin{algorithmic}\State x\end{algorithmic}"),
         ),
         (
-            "\\begin{lstlisting}[caption={C, $x$}, label=l, language=C]\n  a % $ {\n\n\\end{lstlisting}",
+            "\\begin{lstlisting}[caption={C, $x$}, label=l, language=C]\n"
+            "  a % $ {\n\n\\end{lstlisting}",
             (
                 "listing",
                 "1",
@@ -168,3 +171,9 @@ def test_files_are_resolved(tmp_path):
         "paper.tex:9: cannot find the image gone",
         "paper.tex:10: cannot find the data file gone.csv",
     ]
+
+
+def test_a_file_name_in_another_case_will_do(tmp_path):
+    body = r"Text. \begin{figure}\includegraphics{plot}\end{figure}"
+    read = read_paper(write_project(tmp_path, {"paper.tex": document(body), "Plot.pdf": ""}))
+    assert [file.lower() for file in next(read.visuals()).files] == ["plot.pdf"]

@@ -1,8 +1,8 @@
 """What running text becomes."""
 
 import pytest
-from support.papers import paper, sentence, texts
 
+from support.papers import paper, sentence, texts
 from texdeck.paper import WordKind, plain_text
 
 

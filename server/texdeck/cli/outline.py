@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+from texdeck.cli.reports import say
 from texdeck.paper import Paper, Paragraph, Section, Source, Visual, plain_text
 from texdeck.reader.read import read_paper
 
@@ -20,12 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     paper = read_paper(arguments.paper)
-    print(json.dumps(_as_json(paper), indent=2) if arguments.json else "\n".join(_lines(paper)))
+    text = json.dumps(_as_json(paper), indent=2) if arguments.json else "\n".join(_lines(paper))
+    say(text, sys.stdout)
     for problem in paper.problems:
-        print(
-            f"{problem.source.file}:{problem.source.line}: warning: {problem.message}",
-            file=sys.stderr,
-        )
+        say(f"warning: {problem}", sys.stderr)
     return 0
 
 

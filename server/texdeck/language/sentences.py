@@ -128,7 +128,10 @@ def _ends_sentence(words: Sequence[Word], stop: int, end: int) -> bool:
     capital = first.text[:1].isupper()
     usual_start = capital and first.text.lower() in _STARTERS
     if mark.kind is WordKind.DISPLAY:
-        return capital and first.kind is not WordKind.MATH and not opens_bracket
+        if mark.text.endswith("."):
+            return first.kind is WordKind.MATH or (capital and first.kind is not WordKind.DISPLAY)
+        is_formula = first.kind in (WordKind.MATH, WordKind.DISPLAY)
+        return capital and not is_formula and not opens_bracket
     if mark.kind is WordKind.MATH:
         return usual_start
     if mark.kind is not WordKind.PUNCTUATION:

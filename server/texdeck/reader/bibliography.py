@@ -69,14 +69,15 @@ def _read_bib(file: str, text: str, cited: Collection[str], context: Context) ->
     ]
     if not any(map(str.strip, blocks)):
         return {}
-    from bibtexparser import Library, parse_string
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.library import Library
     from bibtexparser.middlewares import RemoveEnclosingMiddleware
     from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock
 
     library = parse_string("".join(blocks))
     entries = list(library.entries)
     for block in library.failed_blocks:
-        if isinstance(block, DuplicateFieldKeyBlock):
+        if isinstance(block, DuplicateFieldKeyBlock) and block.ignore_error_block:
             entries += (
                 RemoveEnclosingMiddleware().transform(Library([block.ignore_error_block])).entries
             )
@@ -97,7 +98,7 @@ def _read_bib(file: str, text: str, cited: Collection[str], context: Context) ->
 
 def _read_bbl(file: str, text: str, cited: Collection[str], context: Context) -> dict[str, Entry]:
     """What BibTeX or Biber wrote."""
-    found = {}
+    found: dict[str, Entry] = {}
     for block in re.split(r"(?=\\bibitem\b|\\entry\{)", text.partition("\\end{thebib")[0])[1:]:
         source = Source(file, 1)
         if block.startswith("\\bibitem"):
@@ -211,7 +212,7 @@ def _short_label(label: Nodes, context: Context) -> str:
 def _guess_surnames(text: str) -> tuple[str, ...]:
     text = re.sub(r",? et\.? al\.?", ", others,", text)
     end = _NAMES_END.search(text)
-    surnames = []
+    surnames: list[str] = []
     for part in re.split(
         r"[,;] *(?:and |& )?| (?:and|&|et) ", text[: end.start() if end else None]
     ):

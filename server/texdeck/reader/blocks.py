@@ -21,6 +21,7 @@ from texdeck.reader.markup import Markup
 from texdeck.reader.memory import Memory
 from texdeck.reader.nodes import Nodes
 from texdeck.reader.pointers import Context
+from texdeck.reader.vocabulary import FLOATS
 from texdeck.reader.words import read_words
 
 _HEADING_STYLES = frozenset(("textbf", "emph", "textit", "textsc", "underline"))
@@ -108,6 +109,8 @@ def _read_visual(draft: VisualDraft, after: int, context: Context) -> Visual:
     )
     markup = Markup(context, {part.source: part.latex for part in parts})
     latex = markup.block(draft.content)
+    if not latex and not markup.broken and draft.environment in FLOATS:
+        context.warn(draft.source, f"this {draft.kind} is empty")
     caption = _sentences(draft.caption, context)
     is_theorem = draft.kind is VisualKind.THEOREM
     statement = _sentences(draft.content, context) if is_theorem else ()
@@ -132,7 +135,7 @@ def _read_visual(draft: VisualDraft, after: int, context: Context) -> Visual:
             dict.fromkeys((*markup.cites, *cited, *(key for p in parts for key in p.cites)))
         ),
         after=after,
-        broken=markup.broken or any(part.broken for part in parts) or not latex,
+        broken=markup.broken or not latex or any(part.broken and part.latex for part in parts),
         directives=draft.directives,
     )
 

@@ -63,7 +63,8 @@ _SETTINGS = rows(
 # In a preamble, any command that is named like these configures a package.
 _LOOKS_LIKE_SETTING = re.compile(
     r"(?:new|New|renew|Declare|declare|define|Set|set|use|alg|lst|pgf|tikz|tdplot|float)[A-Za-z]+$"
-    r"|[A-Za-z]+(?:set|setup|library|Setup)$|DontPrintSemicolon|LinesNumbered|addtolength|s(ave)?box"
+    r"|[A-Za-z]+(?:set|setup|library|Setup)$"
+    r"|DontPrintSemicolon|LinesNumbered|addtolength|s(ave)?box"
 )
 _NOT_SETTINGS = table("setcounter newpage newline newblock setminus hypersetup")
 _KNOWN = frozenset().union(
@@ -92,14 +93,15 @@ _KNOWN_ENVIRONMENTS = frozenset().union(
     vocabulary.NAMED_HEADINGS,
     table("itemize enumerate description tabular document appendix"),
 )
-_COLOURS = table("color textcolor colorbox hl")
+_COLOURS = table("color textcolor hl")
 _COUNTER_FORMAT = re.compile(r"the(figure|table|equation|(sub)*section|chapter|algorithm|theorem)$")
 
 
 def is_statement(name: str, state: State) -> bool:
     if name in STATEMENTS:
         return True
-    return not state.in_body and name not in _NOT_SETTINGS and bool(_LOOKS_LIKE_SETTING.match(name))
+    is_outermost = not state.in_body and not state.scopes
+    return is_outermost and name not in _NOT_SETTINGS and bool(_LOOKS_LIKE_SETTING.match(name))
 
 
 def read_statement(command: Node, cursor: Cursor, state: State) -> list[Node]:
@@ -324,8 +326,9 @@ def _tikzstyle(command: str, cursor: Cursor, state: State) -> str:
 
 def _folders(command: str, cursor: Cursor, state: State) -> str:
     given = cursor.argument()
-    folders = [spelling(node.children) for node in given if node.kind is GROUP]
-    state.declared.image_folders += folders or [spelling(given)]
+    for folder in [node.children for node in given if node.kind is GROUP] or [tuple(given)]:
+        path = [part for node in folder for part in _current_meaning(node, state)]
+        state.declared.image_folders.append(spelling(path))
     return ""
 
 

@@ -39,6 +39,7 @@ from texdeck.reader.vocabulary import (
     CITATIONS,
     FLOATS,
     FORMULAS,
+    FRONT_MATTER,
     NUMBERING_COMMANDS,
     PICTURES,
     REFERENCES,
@@ -79,7 +80,6 @@ _FOLLOWED = frozenset().union(
     _ARGUMENT_PICKERS, conditionals.COMMANDS, definitions.STATEMENTS, ("@", "@empty", "@nameuse")
 )
 _SPECIAL = _FOLLOWED.union(_PRIMITIVES, loading.COMMANDS, glossary.COMMANDS, CITATIONS, ARITIES)
-# Inside a picture, only the macros that use one of these are expanded.
 _POINTERS = frozenset().union(CITATIONS, REFERENCES, glossary.COMMANDS, ("label",))
 _SWITCH = re.compile("if|.+(?:true|false)$")
 
@@ -223,9 +223,8 @@ class Expander:
             return True
         if not self._can_follow(macro) or state.library == ".cls":
             return False
-        if state.picture_depth and macro.commands.isdisjoint(_POINTERS):
-            if not any(node.kind is END and node.text in PICTURES for node in macro.body):
-                return False
+        if state.picture_depth and not _matters_in_pictures(macro):
+            return False
         arguments = macro.take_arguments(cursor, call.source) if macro.parameters else []
         self._insert(call, macro, macro.body, arguments, cursor)
         return True
@@ -375,7 +374,12 @@ class Expander:
         self.state.changed(node.kind)
         if node.kind is BEGIN:
             if not self._documents and not self.state.library:
-                self.preamble, self.state.in_body = nest(out, []), True
+                self.state.in_body = True
+                # A title is set later than it is given, so it may use later macros.
+                for index in range(1, len(out)):
+                    if out[index].kind is GROUP and out[index - 1].text in (*FRONT_MATTER, "]"):
+                        out[index] = self._group(out[index], ())
+                self.preamble = nest(out, [])
                 out.clear()
             self._documents += 1
         elif self._documents > 1:
@@ -450,3 +454,9 @@ class Expander:
         self.state.define("BODY", Macro(content))
         self.state.changed(tuple(content))
         self._insert(node, macro, (*macro.body, *macro.ending), arguments, cursor)
+
+
+def _matters_in_pictures(macro: Macro) -> bool:
+    """The others are left for TeX, because a picture may define the same names for itself."""
+    ends_picture = any(node.kind is END and node.text in PICTURES for node in macro.body)
+    return ends_picture or not macro.commands.isdisjoint(_POINTERS)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from texdeck.errors import TexdeckError
@@ -45,11 +46,13 @@ class Files:
         self._real_paths: dict[str, str] = {}
         self._lexers: dict[str, Lexer] = {}
         self._found: dict[str, bool] = {}
+        self._listings: dict[str, dict[str, str]] = {}
         self._size = 0
 
     def begin(self, buffers: Buffers | None) -> bool:
         """Starts a read. Says whether the files that were looked for are still there, or not."""
         self._buffers, self.texts, self._size = buffer_texts(buffers), {}, 0
+        self._listings.clear()
         before, self._found = self._found, {}
         unchanged = all(self._exists(name) == found for name, found in before.items())
         if not unchanged:
@@ -57,15 +60,31 @@ class Files:
         return unchanged
 
     def find(self, name: str, folders: Iterable[str], suffixes: Iterable[str]) -> str | None:
+        """As in TeX Live, a name in another case will do where there is no exact one."""
         name = name.replace('"', "").replace("{", "").replace("}", "").strip()
-        for suffix in suffixes if name and len(name) < 1000 else ():
-            for folder in folders:
-                path = os.path.normpath(os.path.join(folder, name + suffix))
-                if os.path.isabs(path) and os.path.isfile(path):
-                    path = os.path.relpath(path, self.folder)
-                if self._exists(path):
-                    return path.replace(os.sep, "/")
-        return None
+        if not name or len(name) > 1000:
+            return None
+        paths = [self._relative(folder, name + suffix) for suffix in suffixes for folder in folders]
+        found = next(filter(self._exists, chain(paths, map(self._in_own_case, paths))), None)
+        return found and found.replace(os.sep, "/")
+
+    def _relative(self, folder: str, name: str) -> str:
+        path = os.path.normpath(os.path.join(folder, name))
+        return (
+            os.path.relpath(path, self.folder)
+            if os.path.isabs(path) and os.path.isfile(path)
+            else path
+        )
+
+    def _in_own_case(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if folder not in self._listings:
+            full = os.path.join(self.folder, folder)
+            is_open = os.path.isdir(full) and os.access(full, os.R_OK)
+            self._listings[folder] = (
+                {entry.lower(): entry for entry in os.listdir(full)} if is_open else {}
+            )
+        return os.path.join(folder, self._listings[folder].get(name.lower(), name))
 
     def is_outside(self, name: str) -> bool:
         return not self._real_path(name).startswith(os.path.join(self.folder, ""))

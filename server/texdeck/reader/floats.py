@@ -78,7 +78,7 @@ def read_float(node: Node, numbering: Numbering) -> list[VisualDraft]:
         content = (node,)
     elif node.kind is ENVIRONMENT:
         content = _inside(node)
-    content = _with_parts(_unwrapped(content))
+    content = _with_parts(_unwrapped(_without_floatconts(content)))
     statements = tuple(child for child in content if child.kind is STATEMENT)
     drafts = []
     for index, piece in enumerate(_by_caption(content)):
@@ -145,6 +145,17 @@ def _inside(environment: Node) -> Content:
     return tuple(cursor)
 
 
+def _without_floatconts(nodes: Content) -> Content:
+    """JMLR writes \\floatconts{label}{caption}{content}."""
+    for index, node in enumerate(nodes):
+        if node[:2] == (COMMAND, "floatconts"):
+            cursor = Cursor(nodes[index + 1 :])
+            label, caption, content = cursor.arguments("mmm")
+            named = node._replace(text="label"), Node(GROUP, "", node.source, tuple(label))
+            return (*nodes[:index], *content, *caption, *named, *cursor)
+    return nodes
+
+
 def _unwrapped(nodes: Nodes) -> Content:
     """Without the environments that only centre it."""
     content: list[Node] = []
@@ -159,7 +170,7 @@ def _unwrapped(nodes: Nodes) -> Content:
 
 
 def _with_parts(nodes: Nodes) -> Content:
-    """Rewrites \\subfloat and its like as environments, and \\tbl{caption}{table} as a caption."""
+    """Rewrites \\subfloat and its like as environments."""
     if not any(node.kind is COMMAND and node.text in _PART_COMMANDS for node in walk(nodes)):
         return tuple(nodes)
     content = []
@@ -282,7 +293,8 @@ def is_mostly_visual(environment: Node) -> bool:
     """Whether an environment such as `center` stands in for a float."""
     prose = sum(len(node.text) for node in environment.children if node.kind is TEXT)
     holds_float = any(
-        node.kind is ENVIRONMENT and node.text in FLOATS for node in environment.children
+        node.kind is ENVIRONMENT and node.text.rstrip("*") in FLOATS
+        for node in environment.children
     )
     return prose < 120 and not holds_float and content_kind(environment.children) is not None
 

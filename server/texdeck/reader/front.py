@@ -17,6 +17,7 @@ from texdeck.reader.nodes import (
     Cursor,
     Node,
     Nodes,
+    trimmed,
     walk,
 )
 from texdeck.reader.pointers import Context
@@ -38,16 +39,18 @@ _GAPS = rows(none="quad qquad enspace hfill", sm="hspace")
 _MARKS = {
     **DROPPED,
     **rows(
-        m="""textsuperscript Email EMAIL email emailaddr url affmark city country state postcode streetaddress
-        orgaddress up authormark affilnum Letter""",
+        m="""textsuperscript Email EMAIL email emailaddr url affmark city country state
+        postcode streetaddress orgaddress up authormark affilnum Letter""",
         none="dag ddag S P Envelope",
     ),
 }
 # In order of how well each names an institute by itself.
 _INSTITUTE_WORDS = (
     r"Universi|Hochschule|[ÉE]cole|Politecnico|Polytechni|\b(?:MIT|ETH|EPFL|TU|UC[A-Z]*|KAIST)\b",
-    r"Institut|Istituto|College|Academy|Observator|Hospital|Bank|National Lab|CNRS|INRIA|Inria|CERN",
-    r"Laborato|\bLabs?\b|Research|Cent(?:er|re|ro)|School|Inc\b|Ltd|GmbH|Corp|Google|Microsoft|\bAI\b",
+    r"Institut|Istituto|College|Academy|Observator|Hospital|Bank|National Lab"
+    r"|CNRS|INRIA|Inria|CERN",
+    r"Laborato|\bLabs?\b|Research|Cent(?:er|re|ro)|School|Inc\b|Ltd|GmbH|Corp"
+    r"|Google|Microsoft|\bAI\b",
     r"Depart|Départ|Dept|Facult|Chair|Division|Group",
 )
 _NOT_NAMES = re.compile(
@@ -55,6 +58,7 @@ _NOT_NAMES = re.compile(
 )
 _NOT_PLACES = re.compile(r"@|http|www\.|[Cc]orrespond|contribut|[Ee]-?mail|\d{3}|^\W*\d*$")
 _SIZES = ("large", "Large", "LARGE", "huge", "Huge")
+_SIZE_ENDS = (*_SIZES, "normalsize", "small", "par", "vspace", "vskip", "vfill", "bigskip")
 
 
 def read_front_matter(
@@ -140,7 +144,7 @@ def _cuts(node: Node) -> bool:
 def _read_authors(
     nodes: Nodes, authors: list[Phrase], institutes: list[Phrase], context: Context
 ) -> None:
-    expects_names, place = True, []
+    expects_names, place = True, list[Phrase]()
     for start, line in _lines(nodes):
         words = _unstyled(read_words(line, context))
         if start != "line":
@@ -192,22 +196,33 @@ def _read_page(
     page: Node, authors: list[Phrase], institutes: list[Phrase], context: Context
 ) -> Phrase:
     """A title page set by hand: the title is in the largest type, and the authors follow it."""
-    lines = []
-    for _, line in _lines(page.children):
-        sizes = [_SIZES.index(node.text) for node in walk(line) if node.text in _SIZES]
-        if words := _unstyled(read_words(line, context)):
-            lines.append((max(sizes, default=-1), words))
-    candidates = [line for line in lines if _rank(line[1]) is None or len(line[1]) > 6] or lines
-    if not candidates:
-        return ()
-    title = max(candidates, key=lambda line: line[0])
-    after = [_parts(words, (",", "and", "&", "et")) for _, words in lines[lines.index(title) + 1 :]]
-    authors += () if authors else next((n for n in after if n and all(map(_is_name, n))), ())
-    ranked = [
-        part for _, words in lines for part in _parts(words, (",",)) if _rank(part) is not None
+    sized = [(size, _title(nodes, context)) for size, nodes in _sized(page.children)]
+    titles = [
+        (size, words) for size, words in sized if words and (_rank(words) is None or len(words) > 6)
     ]
-    institutes += () if institutes else _best(ranked)
-    return title[1]
+    if not titles:
+        return ()
+    title = _unstyled(max(titles, key=lambda found: (found[0], len(found[1])))[1])
+    lines = [_unstyled(read_words(line, context)) for _, line in _lines(page.children)]
+    after = [line for line in lines if line and line[0].source > title[-1].source]
+    people = (_parts(line, (",", ":", "and", "&", "et", "by", "par")) for line in after)
+    authors += () if authors else next((n for n in people if n and all(map(_is_name, n))), ())
+    places = [part for line in lines for part in _parts(line, (",",)) if _rank(part) is not None]
+    institutes += () if institutes else _best(places)
+    return title
+
+
+def _sized(nodes: Nodes) -> Iterator[tuple[int, Nodes]]:
+    """Each stretch of large type, after its size."""
+    for index, node in enumerate(nodes):
+        if node.kind is COMMAND and node.text in _SIZES:
+            rest = trimmed(nodes[index + 1 : index + 100])
+            ends = (i for i, n in enumerate(rest) if n.kind is PAR or n.text in _SIZE_ENDS)
+            yield _SIZES.index(node.text), rest[: next(ends, None)]
+        elif node.kind is ENVIRONMENT and node.text in _SIZES:
+            yield _SIZES.index(node.text), node.children
+        elif node.children:
+            yield from _sized(node.children)
 
 
 def _parts(words: Phrase, separators: tuple[str, ...]) -> list[Phrase]:

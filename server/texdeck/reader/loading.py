@@ -49,8 +49,8 @@ _LINE_BOUND = re.compile(r"(first|last)line ?= ?(\d{1,9}),? ?")
 _BARE_NAME = re.compile(r"\s*\S+")
 _PICTURE = re.compile(r"\\begin\{(?:tikz|pgf|ps)?picture\}|\\begin\{circuitikz\}")
 _NEEDS_READING = re.compile(
-    r"\\(?:begin\{(?:figure|table|document|sub)|(?:sub)*section|caption|input|addcontentsline|[a-z]*(?:ref|label)\{"
-    r"|includegraphics|cite|gls|ac[rslf]?\{)"
+    r"\\(?:begin\{(?:figure|table|document|sub)|(?:sub)*section|caption|input|addcontentsline"
+    r"|[a-z]*(?:ref|label)\{|includegraphics|cite|gls|ac[rslf]?\{)"
 )
 _PROSE = re.compile(r"^[ \t]*[A-Za-z]+ [a-z]+ ", re.MULTILINE)
 
@@ -100,8 +100,8 @@ class Loader:
             for each in names(expand(listed)):
                 self._load(command, each, ",".join(names(expand(options))))
         elif name in _BIBLIOGRAPHIES:
-            listed = names(expand(cursor.arguments("om")[1]))
-            self._state.declared.bibliographies += ((each, command.source) for each in listed)
+            for each in names(expand(cursor.arguments("om")[1])):
+                self._state.declared.bibliographies.append((each, command.source))
             return (Node(COMMAND, "printbibliography", command.source),)
         elif name in _LISTINGS:
             return (self._listing(command, cursor, expand),)

@@ -42,7 +42,9 @@ class Macro:
     @cached_property
     def commands(self) -> frozenset[str]:
         """Those that it uses and does not define itself."""
-        used, defined, previous = set(), set(), ""
+        used: set[str] = set()
+        defined: set[str] = set()
+        previous = ""
         for node in walk((*self.body, *self.ending)):
             if node.kind is COMMAND:
                 (defined if previous in _DEFINERS else used).add(node.text)

@@ -48,7 +48,10 @@ _DROPPED = (
         omm="bicaption",
         om="footnote footnotetext tablefootnote index Description glsadd tablecaption figcaption",
         o="footnotemark",
-        m="label tbl topcaption tablecomments tablerefs tablefoot tablenum tablewidth tabletypesize stepcounter",
+        m="""
+        label tbl topcaption tablecomments tablerefs tablefoot tablenum tablewidth tabletypesize
+        stepcounter
+        """,
         mm="tablenotetext setcounter addtocounter",
         mmm="addcontentsline",
         none="qedhere phantomsection ContinuedFloat phantomcaption FloatBarrier sidecaption",
@@ -166,7 +169,8 @@ class Markup:
         if name == "TextOrMath":
             as_text, as_math = cursor.arguments("mm")
             if self._tables and not math:  # Only TeX knows which columns are maths.
-                return f"\\ifmmode {self._write(as_math, True)}\\else {self._write(as_text, False)}\\fi{{}}"
+                one, other = self._write(as_math, True), self._write(as_text, False)
+                return f"\\ifmmode {one}\\else {other}\\fi{{}}"
             return self._write(as_math if math else as_text, math)
         if name == "gridline":
             return self._write(cursor.argument(), math) + "\\\\"

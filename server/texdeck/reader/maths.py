@@ -83,7 +83,7 @@ def _text(nodes: Nodes) -> str:
         elif node.kind is ENVIRONMENT:
             piece = "…" if node.text in PICTURES else _environment(node)
         else:
-            piece = _text(node.children) if node.children and not node.text == "tikz" else ""
+            piece = _text(node.children) if node.children and node.text != "tikz" else ""
             piece = _bracketed(piece) if pieces[-1].endswith(("^", "_")) else piece
         if piece:
             pieces.append(piece)

@@ -145,7 +145,7 @@ class Cursor:
         return None
 
     def arguments(self, signature: str) -> list[Nodes]:
-        """By letters: m is mandatory; s a star; o in [], p in () and g in {} are optional."""
+        """By letters: m is mandatory; s a star; o in [] and g in {} are optional."""
         taken: list[Nodes] = []
         for letter in signature:
             if letter == "s":
@@ -153,7 +153,7 @@ class Cursor:
             elif letter == "m" or (letter == "g" and self.sees(GROUP)):
                 taken.append(self.argument())
             else:
-                taken.append(letter != "g" and self.optional("[" if letter == "o" else "(") or ())
+                taken.append((self.optional() if letter == "o" else None) or ())
         return taken
 
     def name(self) -> str:
@@ -194,6 +194,11 @@ def cut(node: Node, count: int) -> tuple[Node, Node]:
 def is_in_place(node: Node) -> bool:
     """Text from a macro has the range of the call, rather than a column for each character."""
     return node.source.end_column - node.source.column == len(node.text)
+
+
+def spanning(first: Source, last: Source) -> Source:
+    is_later = last.file == first.file and last[3:] > first[3:]
+    return Source(*first[:3], *last[3:]) if is_later else first
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:

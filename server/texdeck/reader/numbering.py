@@ -98,7 +98,7 @@ class Numbering:
                 rows.append([])
             else:
                 rows[-1].append(child)
-        first, labels = "", []
+        first, labels = "", list[str]()
         for row in rows:
             commands = _commands(row, ("label", "tag", "nonumber", "notag"))
             number = next((value for name, value in commands if name == "tag"), "")
@@ -134,7 +134,7 @@ class Numbering:
                 self.labels[cursor.name()] = item_target(style, count)
 
     def remembered(self, place: Source, function: Callable[..., T], *arguments: object) -> T:
-        """What `function(*arguments, self)` gives and does, taken from the last read if it can be."""
+        """What `function(*arguments, self)` gives and does, from the last read if possible."""
         counters = dict(self._values), dict(self._within), dict(self._formats)
         inputs = arguments, counters, self._shared_equation, self._shows_block_ends
         known = self._memory.take(place, inputs)

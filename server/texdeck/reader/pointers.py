@@ -9,7 +9,7 @@ from typing import NamedTuple
 from texdeck.language.characters import escape
 from texdeck.paper import Problem, Reference, Source, Word, WordKind
 from texdeck.reader.files import Files
-from texdeck.reader.nodes import TEXT, Cursor, Node, Nodes
+from texdeck.reader.nodes import TEXT, Cursor, Node, Nodes, spanning
 from texdeck.reader.vocabulary import CITATIONS, REFERENCES, pairs, table
 
 
@@ -188,7 +188,7 @@ def _acts_as_noun(before: list[Word], after: list[Word]) -> bool:
         last = before[-1]
         follows_noun = len(before) > 1 and before[-2].kind is WordKind.NAMED_CITATION
         return last.text.lower() in _BEFORE_NAMED or (last.text in _LINKS and follows_noun)
-    return not before or (bool(after) and after[0].text.islower())
+    return bool(after) and after[0].text.islower()
 
 
 def _is_at(words: list[Word], index: int, text: str) -> bool:
@@ -229,9 +229,7 @@ def _is_noun(text: str) -> bool:
 
 
 def _joined(first: Word, second: Word) -> Word:
-    source = first.source
-    if second.source.file == source.file and second.source[3:] > source[3:]:
-        source = Source(*source[:3], *second.source[3:])
+    source = spanning(first.source, second.source)
     targets = first.targets + second.targets
     if not second.latex:
         return first._replace(source=source, kind=WordKind.REFERENCE, targets=targets)

@@ -81,16 +81,15 @@ class _Search:
 
     def _neighbours(self, path: str, kind: str) -> list[str]:
         """For a talk, a file that a macro includes, or one that is not included yet."""
-        stem, suffix = os.path.splitext(os.path.basename(path))
+        file = Path(path)
+        stem, parent, suffix = re.escape(file.stem), re.escape(file.parent.name), file.suffix
         is_source = suffix == ".bib" or "\\" in self._live(path)
         if suffix not in (*TEX_SUFFIXES, ".bib"):
             return []
         for level, folder in enumerate(_folders_above(path)):
             roots = self._roots_in(folder)
             if level or not is_source:
-                named = re.compile(
-                    rf"[{{/]{re.escape(stem)}[.}}]|\{{{re.escape(os.path.basename(os.path.dirname(path)))}/"
-                )
+                named = re.compile(rf"[{{/]{stem}[.}}]|\{{{parent}/")
                 roots = [root for root in roots if named.search(self._live(root))]
             if roots:
                 return roots

@@ -65,6 +65,9 @@ class Outline:
         hides_ends = any("noend" in package.options for package in state.declared.packages)
         self.numbering = numbering.Numbering(state.document_class, not hides_ends, memory)
         self._theorems = state.declared.theorems
+        shared = vocabulary.SHARED_THEOREM_COUNTERS.items()
+        within = [counter for name, counter in shared if state.document_class.startswith(name)]
+        self._class_theorem = Theorem((), "theorem", within[0]) if within else None
         self._counters = state.declared.counters
         self._context = context
         self._section: SectionDraft | None = None
@@ -157,7 +160,7 @@ class Outline:
     def _end_paragraph(self) -> None:
         if self._nodes and self._section:
             draft = self._section.blocks[self._slot]
-            self._section.blocks[self._slot] = ParagraphDraft(tuple(self._nodes), *draft[1:])  # type: ignore[arg-type]
+            self._section.blocks[self._slot] = ParagraphDraft(tuple(self._nodes), *draft[1:])
         self._nodes, self._at_break = [], False
 
     def _open_section(self, source: Source) -> SectionDraft:
@@ -301,7 +304,7 @@ class Outline:
             self._theorem(node)
         elif name == "restatable":
             cursor = Cursor(node.children)
-            cursor.log = title = []
+            cursor.log = title = list[Node]()
             cursor.optional()
             cursor.log = None
             kind, _ = cursor.arguments("mm")
@@ -331,7 +334,9 @@ class Outline:
 
     def _is_title_block(self, node: Node) -> bool:
         """A title that the author set by hand, before all text."""
-        if node.text != "center" or any(section.blocks for section in self.sections):
+        if node.text not in ("center", "flushleft") or any(
+            section.blocks for section in self.sections
+        ):
             return False
         has_title = any(name in vocabulary.TITLES for name, _ in self.front_matter)
         commands = {child.text for child in walk(node.children) if child.kind is COMMAND}
@@ -414,7 +419,7 @@ class Outline:
 
     def _theorem(self, node: Node) -> None:
         key = node.text if node.text in self._theorems else node.text.rstrip("*")
-        theorem = self._theorems.get(key) or Theorem((), key)
+        theorem = self._theorems.get(key) or self._class_theorem or Theorem((), key)
         name = read_text(theorem.name, self._context) or vocabulary.THEOREMS.get(
             key, key.capitalize()
         )
@@ -422,7 +427,7 @@ class Outline:
             self._text_environment(node, "proof")
             return
         self._end_paragraph()
-        statement, apart = [], []
+        statement, apart = list[Node](), list[Node]()
         for child in node.children:
             is_apart = child.kind is ENVIRONMENT and child.text.rstrip("*") in _SET_APART
             (apart if is_apart else statement).append(child)
@@ -484,6 +489,6 @@ def _last_printed(nodes: Nodes) -> Node:
 
 def _ends_sentence(nodes: Nodes) -> bool:
     last = _last_printed(nodes)
-    while last.children and last.kind is not DISPLAY:
+    while last.children and last.kind is not COMMAND:
         last = _last_printed(last.children)
     return last.kind is TEXT and last.text.rstrip(" )'").endswith((".", "!", "?"))

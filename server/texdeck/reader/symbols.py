@@ -21,17 +21,18 @@ TEXT_SYMBOLS = {
     TeX=TeX LaTeX=LaTeX LaTeXe=LaTeX2e BibTeX=BibTeX XeTeX=XeTeX LuaTeX=LuaTeX textendash=–
     textemdash=— textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” lq=‘ rq=’
     textquotesingle=' textquotedbl=" guillemotleft=« guillemotright=» guillemetleft=« og=«_ fg=_»
-    guillemetright=» quotedblbase=„ flqq=« frqq=» ohm=Ω glqq=„ grqq=“ glq=‚ grq=‘ textdegree=° degree=° degres=° textcelsius=°C
-    celsius=°C textmu=µ micro=µ textpm=± texttimes=× textminus=− textdiv=÷ textregistered=®
-    texttrademark=™ textcopyright=© textsection=§ textdagger=† textdaggerdbl=‡ textbullet=•
-    textperiodcentered=· textperthousand=‰ permil=‰ texteuro=€ textsterling=£ textdollar=$ textyen=¥
-    textless=< textgreater=> textbar=| textbackslash=\\ textasciitilde=~ texttildelow=~ hyp=-
-    textasciicircum=^ textbraceleft={ textbraceright=} textexclamdown=¡ textquestiondown=¿
-    textonehalf=½ textonequarter=¼ textnumero=№ textrightarrow=→ textleftarrow=← checkmark=✓
-    textalpha=α textbeta=β textgamma=γ textdelta=δ textkappa=κ textlambda=λ textDelta=Δ textohm=Ω
-    ier=er iere=re ieme=e iemes=es no=n° No=N° numero=n° lbrack=[ rbrack=] textasteriskcentered=*
-    onedot=. eg=e.g. ie=i.e. etal=et_al. etc=etc. cf=cf. wrt=w.r.t. vs=vs. Eg=E.g. Ie=I.e.
-    figurename=Figure tablename=Table appendixname=Appendix abstractname=Abstract
+    guillemetright=» quotedblbase=„ flqq=« frqq=» ohm=Ω glqq=„ grqq=“ glq=‚ grq=‘ textdegree=°
+    degree=° degres=° textcelsius=°C celsius=°C textmu=µ micro=µ textpm=± texttimes=× textminus=−
+    textdiv=÷ textregistered=® texttrademark=™ textcopyright=© textsection=§ textdagger=†
+    textdaggerdbl=‡ textbullet=• textperiodcentered=· textperthousand=‰ permil=‰ texteuro=€
+    textsterling=£ textdollar=$ textyen=¥ textless=< textgreater=> textbar=| textbackslash=\\
+    textasciitilde=~ texttildelow=~ hyp=- textasciicircum=^ textbraceleft={ textbraceright=}
+    textexclamdown=¡ textquestiondown=¿ textonehalf=½ textonequarter=¼ textnumero=№ textrightarrow=→
+    textleftarrow=← checkmark=✓ textalpha=α textbeta=β textgamma=γ textdelta=δ textkappa=κ
+    textlambda=λ textDelta=Δ textohm=Ω ier=er iere=re ieme=e iemes=es no=n° No=N° numero=n° lbrack=[
+    rbrack=] textasteriskcentered=* onedot=. eg=e.g. ie=i.e. etal=et_al. etc=etc. cf=cf. wrt=w.r.t.
+    vs=vs. Eg=E.g. Ie=I.e. figurename=Figure tablename=Table appendixname=Appendix
+    abstractname=Abstract
     """),
     "textunderscore": "_",
 }
@@ -72,14 +73,14 @@ ARITIES = {
     **dict.fromkeys((*FRACTIONS - {"cfrac"}, "binom", "overset", "underset", "stackrel"), 2),
 }
 UNITS = pairs("""
-    yocto=y zepto=z atto=a femto=f pico=p nano=n micro=µ milli=m centi=c deci=d hecto=h kilo=k mega=M
-    giga=G tera=T peta=P exa=E kibi=Ki mebi=Mi gibi=Gi tebi=Ti meter=m metre=m second=s gram=g
-    kilogram=kg ampere=A kelvin=K mole=mol candela=cd hertz=Hz newton=N pascal=Pa joule=J watt=W
-    coulomb=C volt=V farad=F ohm=Ω siemens=S weber=Wb tesla=T henry=H lumen=lm lux=lx becquerel=Bq
-    gray=Gy sievert=Sv radian=rad steradian=sr degree=° degreeCelsius=°C celsius=°C minute=min hour=h
-    day=d year=yr liter=L litre=L tonne=t electronvolt=eV dalton=Da angstrom=Å bar=bar barn=b bel=B
-    decibel=dB percent=% bit=bit byte=B molar=M Molar=M arcsecond=″ arcminute=′ hectare=ha per=/
-    squared=² cubed=³ um=µm us=µs ul=µl uL=µL ug=µg astronomicalunit=au parsec=pc
+    yocto=y zepto=z atto=a femto=f pico=p nano=n micro=µ milli=m centi=c deci=d hecto=h kilo=k
+    mega=M giga=G tera=T peta=P exa=E kibi=Ki mebi=Mi gibi=Gi tebi=Ti meter=m metre=m second=s
+    gram=g kilogram=kg ampere=A kelvin=K mole=mol candela=cd hertz=Hz newton=N pascal=Pa joule=J
+    watt=W coulomb=C volt=V farad=F ohm=Ω siemens=S weber=Wb tesla=T henry=H lumen=lm lux=lx
+    becquerel=Bq gray=Gy sievert=Sv radian=rad steradian=sr degree=° degreeCelsius=°C celsius=°C
+    minute=min hour=h day=d year=yr liter=L litre=L tonne=t electronvolt=eV dalton=Da angstrom=Å
+    bar=bar barn=b bel=B decibel=dB percent=% bit=bit byte=B molar=M Molar=M arcsecond=″ arcminute=′
+    hectare=ha per=/ squared=² cubed=³ um=µm us=µs ul=µl uL=µL ug=µg astronomicalunit=au parsec=pc
 """)
 # Commands for numbers and units, with their arguments: n is a number, u a unit.
 QUANTITIES = pairs("""

@@ -108,10 +108,11 @@ ONE_NUMBER_FORMULAS = table("equation multline dmath")
 UNNUMBERED_FORMULAS = table("displaymath mathpar prooftree")
 VERBATIM_ENVIRONMENTS = table("""
     verbatim verbatim* Verbatim Verbatim* BVerbatim LVerbatim lstlisting minted spverbatim
-    boxedverbatim verbatimtab Sinput Soutput
+    boxedverbatim alltt verbatimtab Sinput Soutput
 """)
 IGNORED_RAW = table("""
     comment CCSXML filecontents filecontents* luacode luacode* pycode sagesilent asy asydef
+    Highlighting
 """)
 IMAGE_COMMANDS = table("includegraphics includesvg epsfig psfig epsfbox epsffile plotone plottwo")
 THEOREMS = pairs("""
@@ -125,10 +126,13 @@ THEOREMS = pairs("""
     Example=Example Remark=Remark
 """)
 
+# Classes whose theorems share one counter, and what it counts within.
+SHARED_THEOREM_COUNTERS = pairs("siam=section acmart=section lipics= oasics=")
+
 # Text.
 STYLES = {
     **{name: name for name in table("emph textit textbf texttt textsc textsf textsl underline")},
-    **pairs("uline=underline ul=underline alert=emph"),
+    **pairs("bsc=textsc noun=textsc uline=underline ul=underline alert=emph"),
 }
 STYLE_SWITCHES = pairs("""
     em=emph it=textit itshape=textit sl=textsl slshape=textsl bf=textbf bfseries=textbf tt=texttt
@@ -146,21 +150,27 @@ DROPPED = NOTES | rows(
     om="""footnote footnotetext endnote tablefootnote thanks index nomenclature Description glsadd
     ccsdesc sidenote tnotetext fntext cortext authornote titlenote tnote""",
     omo="marginnote",
-    o="lipsum blindtext Blindtext kant footnotemark authornotemark printbibliography printglossary printnomenclature printacronyms",
+    o="""
+    lipsum blindtext Blindtext kant footnotemark authornotemark printbibliography printglossary
+    printnomenclature printacronyms
+    """,
     sm="vspace enlargethispage",
-    m="""pagestyle thispagestyle pagenumbering bibliographystyle hypersetup markright nocite
-    keywords keyword kwd pacs PACS MSC JEL jel date journal preprint received revised accepted
-    published dedicatory titlerunning authorrunning shorttitle shortauthors runningtitle runtitle
-    runauthor runningauthor runninghead icmltitlerunning icmlkeywords IEEEpubid IEEEmembership
+    m="""
+    pagestyle thispagestyle pagenumbering bibliographystyle hypersetup markright nocite keywords
+    keyword kwd pacs PACS MSC JEL jel date journal preprint received revised accepted published
+    dedicatory titlerunning authorrunning shorttitle shortauthors runningtitle runtitle runauthor
+    runningauthor runninghead icmltitlerunning icmlkeywords IEEEpubid IEEEmembership
     IEEEspecialpapernotice IEEEcompsocitemizethanks orcid orcidID orcidlink corref tnoteref fnref
-    thanksref support tablenote arabic value homepage urladdr curraddr altaffilmark inst IEEEauthorrefmark selectlanguage
-    linespread setstretch hyphenation typeout message phantom vphantom hphantom addvspace needspace
-    Needspace stepcounter refstepcounter graphicspath tablecomments tablerefs tablefoot facilities
-    software editor submitto ams offprints correspondingauthor corresp correspondence funding
-    printAffiliationsAndNotice chaptermark sectionmark urlstyle tikzsetnextfilename linelabel
-    pubyear pagerange volume copyrightyear copyrightstatement authorcontributions dataavailability
-    conflictsofinterest competinginterests codeavailability authorcontribution dates
-    significancestatement authordeclaration equalauthors usebox theoremstyle pagecolor""",
+    thanksref refaddr support tablenote arabic value homepage urladdr curraddr altaffilmark inst
+    IEEEauthorrefmark selectlanguage linespread setstretch hyphenation typeout message phantom
+    vphantom hphantom addvspace needspace Needspace stepcounter refstepcounter graphicspath
+    tablecomments tablerefs tablefoot facilities software editor submitto ams offprints
+    correspondingauthor corresp correspondence funding printAffiliationsAndNotice chaptermark
+    sectionmark urlstyle tikzsetnextfilename linelabel pubyear pagerange volume copyrightyear
+    copyrightstatement authorcontributions dataavailability conflictsofinterest competinginterests
+    codeavailability authorcontribution dates significancestatement authordeclaration equalauthors
+    usebox theoremstyle pagecolor
+    """,
     mm="""markboth setlength addtolength settowidth epigraph icmlcorrespondingauthor icmlsetsymbol
     tablenotetext fontsize ShortHeadings headers sbox addtocontents""",
     omm="pdfbookmark rule",
@@ -173,24 +183,25 @@ DROPPED = NOTES | rows(
 LAYOUT = rows(
     none="""
     noindent indent centering raggedright raggedleft raggedbottom flushbottom sloppy fussy relax
-    protect leavevmode unskip ignorespaces ignorespacesafterend nobreak allowbreak null strut
-    tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont boldmath
+    protect leavevmode unskip ignorespaces ignorespacesafterend nobreak allowbreak null strut tiny
+    scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont boldmath
     unboldmath normalcolor smallskip medskip bigskip vfill newpage clearpage cleardoublepage eject
     maketitle tableofcontents listoffigures listoftables listofalgorithms printindex makeindex
     frontmatter mainmatter onecolumn onecolumngrid twocolumngrid FloatBarrier balance phantomsection
     begingroup endgroup bgroup egroup makeatletter makeatother qed qedhere qedsymbol hline
     linenumbers nolinenumbers doublespacing singlespacing onehalfspacing frenchspacing justifying
-    IEEEpeerreviewmaketitle IEEEdisplaynontitleabstractindextext IEEEpubidadjcol mbox hbox vbox
-    text textrm textup textmd textnormal fbox centerline hl DIFadd DIFaddFL DIFaddbegin DIFaddend
+    IEEEpeerreviewmaketitle IEEEdisplaynontitleabstractindextext IEEEpubidadjcol mbox hbox vbox text
+    textrm textup textmd textnormal fbox centerline hl DIFadd DIFaddFL DIFaddbegin DIFaddend
     DIFdelbegin DIFdelend DIFaddbeginFL DIFaddendFL DIFdelbeginFL DIFdelendFL NoCaseChange today
     fnmsep newblock showacknow showmatmethods glsresetall acresetall printglossaries hrule dropcap
-    allowdisplaybreaks global long outer protected noexpand expandafter displaystyle minitoc
-    toprule midrule bottomrule IEEEraisesectionheading IEEEtitleabstractindextext smash nopagebreak
+    allowdisplaybreaks global long outer protected noexpand expandafter displaystyle minitoc toprule
+    midrule bottomrule IEEEraisesectionheading IEEEtitleabstractindextext smash nopagebreak
     IEEEcompsoctitleabstractindextext listoftodos appendixpage addappheadtotoc bibfnamefont - / @ !
-    bibnamefont citenamefont BibitemOpen fnm sur snm fnms inits orgname orgdiv institution
-    cprotect string textls the number department surname firstname lastname nobreakdash hrulefill dotfill samepage lowercase
+    bibnamefont citenamefont BibitemOpen fnm sur snm fnms inits orgname orgdiv institution cprotect
+    string rlap llap clap mathclap mathrlap mathllap the number department surname firstname
+    lastname nobreakdash hrulefill dotfill samepage lowercase
     """,
-    o="pagebreak linebreak nolinebreak added highlight shortstack endfirsthead",
+    o="textls pagebreak linebreak nolinebreak added highlight shortstack endfirsthead",
     oo="makebox framebox",
     om="textcolor color colorbox foreignlanguage",
     m="href hypertarget hyperlink bibinfo bibfield natexlab BibitemShut fontfamily relscale",
@@ -237,8 +248,8 @@ REFERENCES = {
 # The title block.
 TITLES = table("title Title TITLE icmltitle articletitle aistatstitle mlsystitle titre titulo")
 AUTHORS = table("""
-    author Author authors AUTHOR name icmlauthor aistatsauthor mlsysauthor auteur twoauthors autor AUTHORS
-    authorsnames ARTICLEAUTHORS
+    author Author authors AUTHOR name icmlauthor aistatsauthor mlsysauthor auteur twoauthors autor
+    AUTHORS authorsnames ARTICLEAUTHORS
 """)
 INSTITUTES = table("""
     affiliation affil address institute institution icmlaffiliation altaffiltext AFF university

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
-from os.path import commonprefix
-from typing import NamedTuple
 
 from texdeck.language.characters import escape
 from texdeck.language.sentences import OBJECT, find_words, is_glued
@@ -31,6 +29,7 @@ from texdeck.reader.nodes import (
     spelling,
     trimmed,
 )
+from texdeck.reader.pieces import Piece, Styles, extent, slice_of, word_of
 from texdeck.reader.pointers import (
     Context,
     citation_arguments,
@@ -38,8 +37,6 @@ from texdeck.reader.pointers import (
     reference_word,
     settle,
 )
-
-Styles = tuple[str, ...]
 
 _RUN = re.compile(r"[^\s~]+")
 _LIGATURES = {
@@ -67,7 +64,7 @@ _RAISED = {
     "up": "textsuperscript",
     "textsubscript": "textsubscript",
 }
-_QUOTES = {"enquote": "“”", "textquote": "“”", "say": "“”", "blockquote": "“”"}
+_QUOTES = ("enquote", "textquote", "say", "blockquote")
 _ADDRESSES = vocabulary.table("url nolinkurl path email doi")
 _DROP_CAPS = ("IEEEPARstart", "PARstart", "lettrine")
 _CASES = {
@@ -86,21 +83,11 @@ def read_text(nodes: Nodes, context: Context) -> str:
     return plain_text(read_words(nodes, context))
 
 
-class _Piece(NamedTuple):
-    """Part of a run of characters with no space in it."""
-
-    text: str
-    source: Source
-    styles: Styles
-    latex: str | None = None  # For maths and code, which cannot be cut.
-    kind: WordKind = WordKind.TEXT
-
-
 class _Builder:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._words: list[Word] = []
-        self._run: list[_Piece] = []
+        self._run: list[Piece] = []
         self._glued = False
         self._has_pointers = False
         self._plain_cites: set[int] = set()
@@ -155,30 +142,30 @@ class _Builder:
             if run.isalpha() and end < length and not self._run and run.isascii():
                 words.append(Word(run, run, source, WordKind.TEXT, self._glued, styles))
             elif self._ligature.search(run):
-                self._ligatures(_Piece(run, source, styles))
+                self._ligatures(Piece(run, source, styles))
             else:
-                self._run.append(_Piece(run, source, styles))
+                self._run.append(Piece(run, source, styles))
         if end < length:
             self._space()
 
-    def _ligatures(self, piece: _Piece) -> None:
+    def _ligatures(self, piece: Piece) -> None:
         position = 0
         for match in self._ligature.finditer(piece.text):
             start, end = match.span()
             if start > position:
-                self._run.append(_slice(piece, position, start))
+                self._run.append(slice_of(piece, position, start))
             if match[0] == '"':
                 mark = (
                     "”"
-                    if self._run and self._run[-1].text[-1:] not in ("(", "[") or self._glued
+                    if (self._run and self._run[-1].text[-1:] not in ("(", "[")) or self._glued
                     else "“"
                 )
             else:
                 mark = _GERMAN[match[0][1]] if match[0][0] == '"' else _LIGATURES[match[0]]
-            self._run += [_slice(piece, start, end)._replace(text=mark)] if mark else []
+            self._run += [slice_of(piece, start, end)._replace(text=mark)] if mark else []
             position = end
         if position < len(piece.text):
-            self._run.append(_slice(piece, position, len(piece.text)))
+            self._run.append(slice_of(piece, position, len(piece.text)))
 
     def _flush(self) -> None:
         run, self._run = self._run, []
@@ -192,8 +179,8 @@ class _Builder:
         starts = [0, *accumulate(map(len, texts))]
         for start, end, kind in find_words("".join(texts)):
             indices = range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1))
-            pieces = [_slice(run[i], max(start - starts[i], 0), end - starts[i]) for i in indices]
-            word = _word(pieces, kind)
+            pieces = [slice_of(run[i], max(start - starts[i], 0), end - starts[i]) for i in indices]
+            word = word_of(pieces, kind)
             if word.latex:
                 self._append(word)
 
@@ -208,7 +195,7 @@ class _Builder:
         for index, run in enumerate(text.split(" ")):
             if index:
                 self._space()
-            self._run += [_Piece(run, source, styles)] if run else []
+            self._run += [Piece(run, source, styles)] if run else []
 
     def _command(self, node: Node, cursor: Cursor, styles: Styles) -> None:
         name, source = node.text, node.source
@@ -221,7 +208,7 @@ class _Builder:
         elif name in symbols.ACCENTS:
             self._accent(node, cursor, styles)
         elif name == "," and self._is_within_number(cursor):
-            self._run.append(_Piece("", source, styles, "\\,"))
+            self._run.append(Piece("", source, styles, "\\,"))
         elif name in _SEPARATORS:
             cursor.arguments(_SEPARATORS[name])
             self._space()
@@ -255,7 +242,7 @@ class _Builder:
         if name in _ADDRESSES:
             self._code(re.sub(r"\\(\W)", r"\1", cursor.name()), source, styles)
         elif name in _QUOTES:
-            opening, closing = "«»" if self._context.language == "french" else _QUOTES[name]
+            opening, closing = ("« ", " »") if self._context.language == "french" else ("“", "”")
             self._symbol(opening, source, styles)
             self.add(cursor.arguments("soom")[2], styles)
             self._symbol(closing, source, styles)
@@ -263,11 +250,11 @@ class _Builder:
             inner = read_words(cursor.argument(), self._context)
             if text := "".join(word.text for word in inner):
                 latex = f"\\{_RAISED[name]}{{{''.join(word.latex for word in inner)}}}"
-                self._run.append(_Piece(text, source, styles, latex))
+                self._run.append(Piece(text, source, styles, latex))
         elif name == "ding":
             number = cursor.name()
             text = symbols.DINGBATS.get(number, "•")
-            self._run.append(_Piece(text, source, styles, f"\\ding{{{number}}}"))
+            self._run.append(Piece(text, source, styles, f"\\ding{{{number}}}"))
         elif name in _CASES:
             self._symbol(_CASES[name](read_text(cursor.argument(), self._context)), source, styles)
         elif name in _DROP_CAPS:
@@ -308,7 +295,7 @@ class _Builder:
         elif node.text.isalpha() and (
             (in_sentence and has_text_after) or groups or _is_space(following)
         ):
-            self._run.append(_Piece(node.text, node.source, styles, f"\\{node.text}{{}}"))
+            self._run.append(Piece(node.text, node.source, styles, f"\\{node.text}{{}}"))
             if node.tail:
                 self._space()
 
@@ -332,9 +319,9 @@ class _Builder:
                 stop, children[-1] = text[-1], children[-1]._replace(text=text[:-1])
         markup = Markup(self._context)
         latex, text = markup.inline(children, math=True), math_text(children)
-        source = _extent(node)
+        source = extent(node)
         if text and not markup.broken:
-            self._run.append(_Piece(text, source, styles, f"${latex}$", WordKind.MATH))
+            self._run.append(Piece(text, source, styles, f"${latex}$", WordKind.MATH))
         if stop:
             self._symbol(stop, source, styles)
 
@@ -347,13 +334,13 @@ class _Builder:
         text = math_text(log[1:] if node.text in ("ce", "ch", "chem", "isotope") else log)
         if text:
             latex = latex if node.text in ("ce", "ch", "ion", *symbols.QUANTITIES) else f"${latex}$"
-            source = _extent(node._replace(children=tuple(log[1:])))
-            self._run.append(_Piece(text, source, styles, latex, WordKind.MATH))
+            source = extent(node._replace(children=tuple(log[1:])))
+            self._run.append(Piece(text, source, styles, latex, WordKind.MATH))
 
     def _code(self, text: str, source: Source, styles: Styles) -> None:
         if text := " ".join(text.split()):
             latex = f"\\texttt{{{escape(text).replace('--', '-{}-')}}}"
-            self._run.append(_Piece(text, source, styles, latex, WordKind.CODE))
+            self._run.append(Piece(text, source, styles, latex, WordKind.CODE))
 
     def _pointer(self, node: Node, cursor: Cursor, styles: Styles) -> None:
         name, context = node.text, self._context
@@ -404,7 +391,11 @@ def environment_signature(name: str) -> str:
 
 _SEPARATORS = {
     **dict.fromkeys(vocabulary.SPACES, ""),
-    **{"\\": "so", "hspace": "sm", "item": "o", "linebreak": "o", "newblock": ""},
+    "\\": "so",
+    "hspace": "sm",
+    "item": "o",
+    "linebreak": "o",
+    "newblock": "",
 }
 _SKIPPED = {
     **vocabulary.DROPPED,
@@ -430,51 +421,3 @@ def _styled(styles: Styles, style: str) -> Styles:
     if not style:
         return ()
     return styles if style in styles else (*styles, style)
-
-
-def _extent(node: Node) -> Source:
-    """From a node's start to the end of its last child, and of its closing mark."""
-    source, last, closers = node.source, node, len(node.tail) if node.kind is MATH else 0
-    while last.children:
-        last = last.children[-1]
-        closers += last.kind is GROUP
-    end = last.source
-    if end.file != source.file or end[3:] <= source[3:]:
-        return source
-    return Source(*source[:3], end.end_line, end.end_column + closers)
-
-
-def _slice(piece: _Piece, start: int, end: int) -> _Piece:
-    text, source = piece.text, piece.source
-    if piece.latex is not None or (not start and end >= len(text)):
-        return piece
-    file, line, column, _, last = source
-    if last - column == len(text):
-        source = Source(file, line, column + start, line, min(column + end, last))
-    return _Piece(text[start:end], source, piece.styles)
-
-
-def _word(pieces: list[_Piece], kind: WordKind) -> Word:
-    first, last = pieces[0], pieces[-1]
-    if len(pieces) == 1 and first.latex is not None:
-        return Word(first.text, first.latex, first.source, first.kind, styles=first.styles)
-    text = "".join(piece.text for piece in pieces)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    if len(pieces) == 1:
-        return Word(text, escape(text), first.source, kind, styles=first.styles)
-    styles = tuple(commonprefix([piece.styles for piece in pieces]))
-    latex = "".join(_piece_latex(piece, len(styles)) for piece in pieces)
-    source = first.source
-    if last.source.file == source.file and last.source[3:] > source[3:]:
-        source = Source(*source[:3], *last.source[3:])
-    if all(piece.latex is not None or not any(map(str.isalpha, piece.text)) for piece in pieces):
-        kind = next((piece.kind for piece in pieces if piece.latex is not None), kind)
-    return Word(text, latex, source, kind, styles=styles)
-
-
-def _piece_latex(piece: _Piece, shared: int) -> str:
-    latex = escape(piece.text) if piece.latex is None else piece.latex
-    for style in reversed(piece.styles[shared:]):
-        latex = f"\\{style}{{{latex}}}"
-    return latex
