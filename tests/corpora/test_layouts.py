@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from support.talks import (
     LAYOUTS,
     make_papers,
@@ -9,7 +10,6 @@ from support.talks import (
     write_sciduet,
     write_slideseer,
 )
-
 from texdeck.corpora.labels import echoes, taken_words
 from texdeck.corpora.layouts import read_pairs
 from texdeck.errors import TexdeckError

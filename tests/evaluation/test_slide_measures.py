@@ -2,9 +2,9 @@ import json
 
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
+
 from support.papers import paper
 from support.talks import write_projects, write_sciduet, write_slideseer
-
 from texdeck.cli.main import main
 from texdeck.evaluation.overlap import rouge
 from texdeck.evaluation.rouge import best_sentences, cut_to, section_leads

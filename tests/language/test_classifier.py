@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from support.papers import paper
 
+from support.papers import paper
 from texdeck.errors import TexdeckError
 from texdeck.language.classifier import SHIPPED, load_classifier
 from texdeck.language.features import sentence_features

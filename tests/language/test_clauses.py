@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from support.papers import sentence
 
+from support.papers import sentence
 from texdeck.language.clauses import split_clauses
 from texdeck.language.tidying import tidy
 from texdeck.paper import plain_text
@@ -24,7 +24,9 @@ We propose a compact magnetic valve for marine steam boilers | that closes by it
 When the oil in the main tank freezes during a long winter night⟦,⟧ | the brass valve protects \
 the pump of the ship from damage
 The magnetic brass valve seals the main boiler of the ship in heavy seas
-The old ship carries brass valves, steel hatches, copper pipes, wooden ladders and a heavy iron anchor
+The old ship carries brass valves, steel hatches, copper pipes, wooden ladders and an anchor
+Pumps are common, and the choice of the seal, which keeps oil inside, is the key to their life
+The magnetic brass valve of the main steam boiler is a fast, widely used and cheap safety device
 We compare the magnetic valve with the precision and recall scores of the old leak alarm
 """
 

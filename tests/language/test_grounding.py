@@ -1,6 +1,6 @@
 import pytest
-from support.papers import paper
 
+from support.papers import paper
 from texdeck.deck import Bullet
 from texdeck.language.grounding import ground
 

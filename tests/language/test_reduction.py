@@ -5,8 +5,8 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.papers import paper, sentence
 
+from support.papers import paper, sentence
 from texdeck.corpora.talks import read_papers
 from texdeck.deck import Bullet
 from texdeck.language.classifier import load_classifier
@@ -44,6 +44,7 @@ The valve is quick (under 3 ms)
 We time the whole cycle (which excludes cooling)
 The method suits many (marine) engines
 We use a magnetic valve (MV)
+Then we could drain the boiler
 """
 CUTS = r"""
 The brass valve seals the main boiler⟦, which pleased the crew of the ship greatly⟧
@@ -82,6 +83,11 @@ The seal of the boiler wears quickly, as we increase the pressure of the feed wa
 To the best of our knowledge, magnetic valves protect steam boilers on coastal ships
 The pump needed a longer warm-up in the harbour, likely because the oil was cold
 The loss of the boiler is $L=ab$, where $a$ is the area and $b$ the heat flow
+Pumps need clean oil; however, because oil is scarce because of the war, the crew must save it
+The crew measures the pressure of the boiler and the time to refill the empty main tank
+We insulated the pipes of the main steam boiler, reducing the loss from 64 watts to 32
+Steel valves seal most marine steam boilers, which suits cold oil but ruins the soft gaskets
+The brass valve seals the main boiler and structured metal sheets reflecting the heat of the fire
 Does the brass valve seal the main boiler, which is the oldest part of the ship?
 """
 FOREIGN = """

@@ -1,6 +1,6 @@
 import pytest
-from support.papers import sentence
 
+from support.papers import sentence
 from texdeck.language.tags import FINITE, tag_words
 
 # A star stands before each finite verb.

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 import pytest
-from support.papers import paper, sentence
 
+from support.papers import paper, sentence
 from texdeck.language.weights import Weights, is_stop_word, terms
 
 BODY = "The turbine drives the turbine shaft. A turbine needs a gasket. People like the house."

@@ -4,6 +4,7 @@ import json
 import random
 
 _NAMES = ("Introduction", "Hull", "Engine", "Rigging", "Cargo", "Galley", "Results", "Conclusion")
+_COMMENT = "which keeps ships afloat in the stormy northern seas"
 _SYLLABLES = ("ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "ta", "vo")
 
 
@@ -13,7 +14,7 @@ def make_papers(seed):
 
     def sentence():
         a, b, c, d = ("".join(chance.choices(_SYLLABLES, k=3)) + "n" for _ in range(4))
-        return f"The {a} {b} protects the {c} {d}, which keeps ships afloat in the stormy northern seas."
+        return f"The {a} {b} protects the {c} {d}, {_COMMENT}."
 
     return [{name: [sentence() for _ in range(5)] for name in _NAMES} for _ in range(3)]
 

@@ -3,8 +3,8 @@ import random
 
 import numpy as np
 import pytest
-from support.talks import LAYOUTS, write_sciduet
 
+from support.talks import LAYOUTS, write_sciduet
 from texdeck.cli.main import main
 from texdeck.corpora.sciduet import read_split
 from texdeck.language.classifier import load_classifier

@@ -59,6 +59,7 @@ def break_up(tokens: Tokens) -> list[Tokens]:
         cost = sum(joint.cost for joint in chosen) + sum(map(_excess, parts))
         later = (joint.cost for joint in joints if joint.start > chosen[-1].start)
         cost += _MISPLACED * (chosen[-1].cost > _AT_CLAUSE >= min(later, default=_AT_RELATIVE))
+        cost += _MISPLACED * (sum(joint.cost > _AT_CLAUSE for joint in chosen) > 1)
         if cost < least and min(map(count_words, parts)) >= _FEWEST_WORDS:
             best, least = parts, cost
     return best
@@ -85,9 +86,18 @@ def _find_joints(tokens: Tokens) -> Iterator[_Joint]:
         if tokens[index].depth or tokens[index].word.glued:
             continue
         cost, head = _cost(tokens[:index], tokens[index:], verb), trim(tokens[:index])
-        if cost and syntax.is_finished(head):
+        if cost and syntax.is_finished(head) and not _splits_subject(tokens[index:]):
             limited = cost > _AT_COMMA and syntax.NEGATION.occurs(head[verb:])
             yield _Joint(index, cost + _UNDER_LIMIT * limited)
+
+
+def _splits_subject(tail: Tokens) -> bool:
+    """As in "Pumps leak, and the seal, which is old, fails": the last verb is not the tail's."""
+    if any(tail[index + 1].tag in FINITE for index in syntax.find_marks(tail[:-1], ",")):
+        return not syntax.find_marks(tail, "and")
+    is_phrase = tail[0].tag in ("VBN", "VBG") or (_PREPOSITION.match(tail) and tail[1].tag != "WDT")
+    joined = syntax.has_subordinate(tail) or syntax.find_marks(tail, "and", "but", ";", ":", "so")
+    return bool(is_phrase) and syntax.has_verb(tail) and not joined
 
 
 def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
@@ -111,6 +121,7 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
     if MEANS.match(tail):
         return _AT_CLAUSE
     participle = first.tag in ("VBN", "VBG") and tail[1].tag in ("IN", "TO", "DT")
+    participle = participle and tail[1].text != "that"
     infinitive = first.text == "to" and tail[1].tag == "VB"
     if first.tag == "WDT" or _RELATIVE.match(tail) or participle or infinitive:
         # "All pumps" must not stand alone where the paper has "all pumps that leak".

@@ -38,7 +38,7 @@ _VAGUE = Pattern(
     r"|framework|algorithm|mechanism|procedure|scheme|tool|step|kind|type|form|manner|point|extent"
     r"|need|attempt|effort|time|order|scenario|result|part|component|condition|assumption|context"
     r"|advantage|drawback|limitation|challenge|difference|observation|structure|pattern|version"
-    r"|variant|set|number|function|value|term|element|quantit|basis|lens)(?:e?s)?",
+    r"|variant|set|number|function|value|term|element|basis|lens|cost|price|catch)(?:e?s)?",
     r"(?:propert|strateg|abilit|possibilit|opportunit|capacit|quantit)(?:y|ies)|information|means",
 )
 _VARIETY = Pattern(r"various|many|several|numerous|different|(?:variety|range|number) of")
@@ -50,6 +50,8 @@ def modifier_can_go(head: Tokens, tail: Tokens, verb: int) -> bool:
     """For a phrase with no comma before it."""
     if head[-1].tag not in (*NOUNS, ")") or syntax.has_subordinate(head[verb:]):
         return False
+    if head[-2].text == "the":
+        return False  # "The time" waits for "to finish".
     if tail[0].text == "such":
         loose = _is_list_of_examples(head, tail)
     elif tail[0].text in _PLACES:

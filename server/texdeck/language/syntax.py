@@ -39,6 +39,9 @@ _ANAPHOR = Pattern(
     r"|the (?:other|same)|another|do so|ones|there(?! is| are| exists?)"
 )
 _PRONOUNS = word_set("it its they their them he she his her both either neither then")
+_FRONTED = Pattern(
+    r"(?:[;:]|that|, and|but)(?: ,)?(?: however ,)? (?:if|when|because|although|while|since|once)"
+)
 _JOINT = Pattern(", and|,|and")
 _RELATIVES = word_set("WDT WP WP$")
 _SUBJECTS = NOUNS | word_set("PRP EX VBG")
@@ -53,6 +56,7 @@ _UNFINISHED_WORDS = BE | word_set("""
 _CORRELATIVES = (
     (Pattern("not (?:only|just|merely)"), Pattern("but")),
     (Pattern("either"), Pattern("or")),
+    (Pattern("of both(?= (?:the|an?) )"), Pattern("and")),
     (Pattern("neither"), Pattern("nor")),
     (Pattern("between"), Pattern(r"and|\w+s")),
     (Pattern("on (?:the )?one hand"), Pattern("on the other")),
@@ -99,11 +103,18 @@ def is_finished(tokens: Tokens) -> bool:
     last = tokens[-1]
     if last.tag in _UNFINISHED_TAGS or last.text in _UNFINISHED_WORDS:
         return False
+    if last.tag not in NOUNS and len(tokens) > 1 and tokens[-2].text in ("a", "an"):
+        return False
     for first, second in _CORRELATIVES:
         spans = first.spans(tokens)
         if spans and not second.occurs(tokens[spans[-1][1] :]):
             return False
-    return _subordinates_have_verbs(outside_brackets(tokens))
+    outside = outside_brackets(tokens)
+    # In "A, but if B, C", the clause that "if" opens waits for another after it.
+    fronted = _FRONTED.spans(outside)
+    if fronted and main_verb(outside[fronted[-1][1] - 1 :]) is None:
+        return False
+    return _subordinates_have_verbs(outside)
 
 
 def has_subordinate(tokens: Tokens) -> bool:

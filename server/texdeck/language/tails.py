@@ -109,6 +109,8 @@ def _limits(head: Tokens, tail: Tokens) -> bool:
     """Whether the tail may hold a limit on the head's claim, or the rest of its list."""
     if QUALIFICATION.occurs(tail) or tail[0].text in ("but", "otherwise", "yet"):
         return True
+    if any(tail[index + 1].tag in FINITE for index in syntax.find_marks(tail[:-1], "but")):
+        return True
     if tail[0].text in ("which", "because", "since", "so") or _CONSEQUENCE.match(tail):
         return False
     continues = tail[0].text == "as" or bool(syntax.find_marks(tail, "and", "or"))
@@ -143,7 +145,8 @@ def _addition_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
         return False
     if _CONSEQUENCE.match(rest):
         # "We tried A, leading to no gain" must not read as if A had worked.
-        return not (head[0].text == "we" and syntax.NEGATION.occurs(rest))
+        failed = head[0].text == "we" and syntax.NEGATION.occurs(rest)
+        return not failed and not any(token.text == "<num>" for token in rest)
     says_enough = modifiers.names_something(head) or count_words(head) >= _LONG_HEAD_WORDS
     if EXAMPLE.match(rest):
         is_phrase = not syntax.has_verb(rest) or syntax.has_subordinate(rest)
@@ -218,6 +221,8 @@ def starts_second_claim(head: Tokens, rest: Tokens, verb: int) -> bool:
     # In "precision and recall scores" the second word only looks like a verb.
     sure = second.text in AUXILIARIES or second.tag == "MD" or second is not rest[0]
     if not sure and (second.tag != head[verb].tag or others[0].tag not in _AFTER_VERB):
+        return False
+    if not sure and second.tag == "VBD" and others[0].tag == "JJ":
         return False
     # "We train, tune and test it": the verbs before share the object.
     items = (head[index + 1] for index in syntax.find_marks(head[:-1], ",") if index > verb)

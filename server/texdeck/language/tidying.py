@@ -49,8 +49,8 @@ _CONNECTIVE = Pattern(
     r"|naturally|namely|now|alternatively|subsequently|actually|essentially|basically|briefly"
     r"|analogously|afterwards?|correspondingly|equivalently|intuitively|ultimately)"
     r"|in (?:the end|addition|particular|fact|contrast|turn|summary|sum|short|conclusion"
-    r"|other words|comparison|essence|detail|doing so|a nutshell|the same (?:way|vein))"
-    r"|by (?:contrast|comparison)"
+    r"|other words|comparison|essence|detail|doing so|a nutshell"
+    r"|(?:the same|a similar) (?:way|vein))|by (?:contrast|comparison)"
     r"|on the (?:other hand|one hand|contrary)|as (?:a result|a consequence|such|expected)"
     r"|for (?:example|instance|this (?:reason|purpose)|these reasons)|to (?:this|that) end"
     r"|to (?:summari[sz]e|conclude|sum up|do (?:so|this)|begin with)|that is|that said|of course"
@@ -63,7 +63,7 @@ _CONNECTIVE = Pattern(
     r"|meanwhile|analogously|afterwards|likewise|specifically|lastly|subsequently|as a result"
     r"|in particular|in fact|for (?:example|instance))(?= (?:we|the|it|our|there|this|these) )",
     # "Then" and "Here" mostly stand for a condition, which must not vanish.
-    r"(?:then|here)(?: ,)?(?= we )",
+    r"(?:then|here)(?: ,)?(?= we (?!(?:can|could|would|have|get|obtain) ))",
     r"(?:\( )?(?:<num>|[a-e]|i{1,3}|iv) \)(?! (?:is|are|and|shows|,) )",
     "•",
 )
