@@ -28,13 +28,13 @@ _LAYOUT_NAMES = frozenset(_LAYOUT_COMMANDS.split())
 
 # The statements that define a key, such as a colour: they are needed where the key appears.
 _KEY_DEFINERS = re.compile(
-    r"\\(?:(?:define|provide)color|colorlet|(?:new|set)counter|lstdefinestyle|tikzstyle"
-    r"|lstdefinelanguage|DeclareSymbolFont|SetSymbolFont|pgfmathdeclarefunction"
-    r"|pgfplotscreateplotcyclelist)\*?\s*(?:\[[^][]*\]\s*)?\{?([^{}=]+)"
+    r"\\(?:(?:define|provide)color|colorlet|(?:new|set)(?:counter|toggle|bool(?:ean)?)"
+    r"|lstdefinestyle|tikzstyle|lstdefinelanguage|(?:Declare|Set)SymbolFont\b"
+    r"|pgfmathdeclarefunction|pgfplotscreateplotcyclelist)\*?\s*(?:\[[^][]*\]\s*)?\{?([^{}=]+)"
 )
 _STYLE_SETTERS = ("tikzset", "pgfplotsset")
 _STYLE = re.compile(r"([\w -]+?)\s*/\.(?:style|pic|code|default|append style)\b")
-_IMPLICIT_STYLE = re.compile(r"every |help lines|.* style$")
+_IMPLICIT_STYLE = re.compile(r"every |help lines|level\b|edge from parent|.* style$")
 # The statements whose subject the reader may leave unnamed, and the commands that they make.
 _KEYWORD_MAKERS = re.compile(r"\\SetKw\w*\s*\{(\w+)\}|\\algblock\w*(?:\[\w*\])?\{(\w+)\}\{(\w+)\}")
 _BLOCK_MAKER = re.compile(r"\\algdef\s*\{\w+\}\s*(?:\[\w*\]\s*)?\{(\w+)\}\s*(?:\{(\w+)\})?")
@@ -80,6 +80,13 @@ def read_entries(paper: Paper) -> Iterator[Entry]:
             yield Entry(definition, key="" if _IMPLICIT_STYLE.match(name) else name)
         elif _LAYOUT_NAMES.isdisjoint(names := _names(definition)):
             yield Entry(definition, names)
+
+
+def library_names(definition: Definition) -> list[str]:
+    """The TikZ or pgfplots libraries that it loads."""
+    if definition.command not in ("usetikzlibrary", "usepgfplotslibrary"):
+        return []
+    return split_list(live_text(definition.latex).partition("{")[2].rpartition("}")[0])
 
 
 def rename_clashes(latex: str, paper: Paper) -> str:

@@ -55,9 +55,13 @@ def title_lines(frames: Sequence[str], target: Target) -> list[str]:
 
 
 def _class_options(frames: Sequence[str], target: Target) -> str:
-    colours = ",".join(colour_options(frames, target))
-    shape = f"aspectratio={target.options.aspect_ratio.replace(':', '')}"
-    return f"{shape}, xcolor={{{colours}}}" if colours else shape
+    colours, language = ",".join(colour_options(frames, target)), target.paper.language
+    options = (
+        f"aspectratio={target.options.aspect_ratio.replace(':', '')}",
+        colours and f"xcolor={{{colours}}}",
+        "" if language == "english" else language,  # Packages take their language from here.
+    )
+    return ", ".join(filter(None, options))
 
 
 def _write_look(target: Target) -> str:

@@ -3,7 +3,7 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -41,13 +41,15 @@ def find_files(names: tuple[str, ...]) -> dict[str, Path]:
     return {path.name: path for path in paths if path.is_absolute()}
 
 
-def read_sources(names: Sequence[str]) -> dict[str, str]:
-    """The text of each installed file, with that of the files that it reads."""
+@lru_cache(maxsize=4)
+def read_sources(names: tuple[str, ...], project: Path) -> dict[str, str]:
+    """The text of each file that is found, with that of the files that it reads."""
     texts: dict[str, str] = {}
     owners = {name: name for name in names}
     wanted = tuple(owners)
     for _ in range(_DEPTH):
-        paths = find_files(wanted)
+        own = (project / file for file in wanted if _FILE_NAME.fullmatch(file))
+        paths = find_files(wanted) | {path.name: path for path in own if path.is_file()}
         read = {file: paths[file].read_text("latin-1") for file in wanted if file in paths}
         known = len(owners)
         for file, text in read.items():

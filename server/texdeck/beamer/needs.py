@@ -17,7 +17,7 @@ _IMPORT = re.compile(r"\\(?:sub)?import\*?\s*\{([^{}]*)\}\s*\{([^{}]+)\}")
 _PICTURE_SUFFIXES = (".tex", ".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".tab", ".txt")
 _PICTURE_BYTES = 20_000_000
 # Settings for pictures, which the index files under Beamer because it loads the core of PGF.
-_PICTURE_SETTING = re.compile(r"pgf(?:declare|setlayers|keys|math)|tikzstyle")
+_PICTURE_SETTING = re.compile(r"pgf(?!plots|declareimage|pages)|tikzstyle")
 _PAGE_SETTING = re.compile(r"tikz(?:external|setexternal)|\w+spacing|setstretch|float|newfloat")
 # The settings of a class or a style that are not about its pages.
 _FOR_VISUALS = re.compile(
@@ -39,7 +39,6 @@ class Needs:
         self.texts: list[str] = []  # The frames, their pictures and every statement taken.
         self.keys: set[str] = set()
         self._folder = paper.root.parent
-        self._language = paper.language
         self._barred = barred
         self._loaded: set[str] = set()  # The packages, with those that they load.
         self._seen: set[str] = set()
@@ -50,9 +49,10 @@ class Needs:
         self._close()
         self.unknown: list[str] = []  # They get a placeholder, in case nothing defines them.
         self.undefined: list[str] = []  # Those of them that no chosen package is likely to define.
-        self._searched: set[str] = set()
-        while names := [n for n in self._open if self._is_unknown(n) and n not in self._searched]:
-            self._search_sources(names)
+        searched: set[str] = set()
+        while names := [n for n in self._open if n not in searched and self._is_unknown(n)]:
+            searched.add(names[0])
+            self._search_sources(names[0])
             self._close()
 
     def has(self, name: str) -> bool:
@@ -137,36 +137,34 @@ class Needs:
         suppliers = (item for item in packages.LIKELY if packages.supplies(item, name))
         return any(map(self._load, suppliers)) or self._take_all(entries)
 
-    def _search_sources(self, names: Iterable[str]) -> None:
-        """Reads the paper's files, then its class and packages, for names that no table has."""
-        own = {f"{package}.sty": package for package in self.stock.packages}
-        language, sources = f"{self._language}.ldf", None
-        for name in names:
-            self._searched.add(name)
-            if self._add_stand_in(name, self.stock.loops.definition(name)):
-                continue
-            sources = sources or installed.read_sources([*own, *self.stock.page_files, language])
-            holders = [file for file in sources if installed.mentions(sources[file], name)]
-            packaged = [
-                own[f] for f in holders if f in own and not is_page_style(own[f], sources[f])
-            ]
-            if (
-                language in holders
-                or any(map(self.loads, packaged))
-                or any(map(self._load, packaged))
-            ):
-                continue
-            of_class = installed.required(sources.get(self.stock.page_files[0], ""))
-            usable = (item for item in of_class if item not in packages.LEFT_OUT)
-            if any(self._load(item) for item in usable if packages.supplies(item, name)):
-                continue
-            found = (installed.find_definition(sources[file], name) for file in holders)
-            if not self._add_stand_in(name, next(filter(None, found), None)):
-                self.unknown.append(name)
-                # It may yet come from a package that neither the index nor this machine has.
-                unread = [p for p in self.stock.unknown_packages() if f"{p}.sty" not in sources]
-                if holders or not sum(map(self._load, unread)):
-                    self.undefined.append(name)
+    def _search_sources(self, name: str) -> None:
+        """Reads the paper's files, then its class and packages, for a name that no table has."""
+        stock = self.stock
+        if self._add_stand_in(name, stock.loops.definition(name)):
+            return
+        own = {f"{package}.sty": package for package in stock.packages}
+        files = (*stock.companion_files, *own, *stock.page_files)
+        sources = installed.read_sources(files, self._folder)
+        holders = [file for file in sources if installed.mentions(sources[file], name)]
+        packaged = [own[f] for f in holders if f in own and not is_page_style(own[f], sources[f])]
+        if any(map(self.loads, packaged)) or not set(holders).isdisjoint(stock.companion_files):
+            return
+        of_class = installed.required(sources.get(stock.page_files[0], ""))
+        packaged += [
+            p for p in of_class if p not in packages.LEFT_OUT and packages.supplies(p, name)
+        ]
+        found = (installed.find_definition(sources[file], name) for file in holders)
+        if any(map(self._load, packaged)) or self._add_stand_in(
+            name, next(filter(None, found), None)
+        ):
+            return
+        self.unknown.append(name)
+        # It may yet come from a package that neither the index nor this machine has.
+        unread = [
+            package for package in stock.unknown_packages() if f"{package}.sty" not in sources
+        ]
+        if holders or not sum(map(self._load, unread)):
+            self.undefined.append(name)
 
     def _add_stand_in(self, name: str, latex: str | None) -> bool:
         if latex is None or label(latex) in self._barred:
@@ -201,13 +199,15 @@ class Needs:
         if key in self.keys:
             return True
         # A loop may build the key, as in color=shade\i.
-        stem = key.rstrip("0123456789")
-        return stem != key and any(
-            match[1] == stem for used in self.keys if (match := _COMPUTED_KEY.fullmatch(used))
-        )
+        computed = (_COMPUTED_KEY.fullmatch(used) for used in self.keys if used[:3] == key[:3])
+        return any(key.startswith(match[1]) for match in computed if match)
 
     def _comes_from_package(self, name: str) -> bool:
-        return any(packages.supplies(package, name) for package in self._loaded)
+        if any(packages.supplies(package, name) for package in self._loaded):
+            return True
+        strangers = [f"{item}.sty" for item in self.stock.unknown_packages() if self.loads(item)]
+        sources = installed.read_sources(tuple(strangers), self._folder).values()
+        return not self.has(name) and any(installed.mentions(text, name) for text in sources)
 
     def _is_inner(self, name: str) -> bool:
         offers = map(packages.offer, self._loaded)
@@ -215,8 +215,14 @@ class Needs:
 
     def _is_unknown(self, name: str) -> bool:
         plain = name.isalpha() and not name.startswith(("end", "if", "pgf", "tikz"))
-        is_counter = name.startswith("the") and name[3:] in self.keys
-        return plain and not is_counter and name not in self._variables and not self._is_inner(name)
+        return (
+            plain
+            and name not in self._variables
+            and not (self._is_inner(name) or self._counts(name))
+        )
+
+    def _counts(self, name: str) -> bool:
+        return name.startswith("the") and any(entry.key == name[3:] for entry in self.entries)
 
     def _take_all(self, entries: Iterable[Entry]) -> bool:
         return sum(map(self._take, entries)) > 0

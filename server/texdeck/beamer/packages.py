@@ -71,6 +71,7 @@ _ADDITIONS = {
     "complexity": "P L S",
     "physics": "div Re Im sin cos tan exp log ln det Pr",
     "eucal": "mathcal",
+    "calrsfs": "mathcal",
     "standalone": "documentclass includestandalone",
     "beamer": "relax protect mathalpha",
     "pgfplots": "axis semilogxaxis semilogyaxis loglogaxis groupplot polaraxis addplot",
@@ -90,6 +91,7 @@ _COMPANIONS = {
     "tikz-network|tikzpeople|pgf-blur|pgfornament|tikz-layers": r"tikzpicture",
     r"lst\w+|listings\S+|matlab-prettifier|mcode|jlcode": r"\{lstlisting\}",
     r"xcolor-\w+|ninecolors": r"color|tikzpicture",
+    "tikz-3dplot": r"tdplot|canvas is",
     "icomma": r"\$[^$]*\d,\d",
     "tikzscale": r"\.tikz\}",
 }

@@ -18,17 +18,18 @@ _SPELLINGS = {
 
 
 def path_lines(text: str, target: Target, local_package: bool) -> Iterator[str]:
-    prefix = target.paper_prefix
+    prefix, folder = target.paper_prefix, target.paper.root.parent
+    local_package |= "usetikzlibrary" in text and any(folder.glob("tikzlibrary*"))
     if prefix and (local_package or _LOADS_SOURCE.search(text) or "\\pgfimage" in text):
         yield write_input_path([prefix, target.template_prefix])
     if not _LOADS_IMAGE.search(text):
         return
     # The reader resolves the images of a frame, but not those of a picture that it inputs.
     folders = [
-        folder if folder.startswith("/") else prefix + folder
+        inner if inner.startswith("/") else prefix + inner
         for definition in target.paper.preamble.definitions
         if definition.command == "graphicspath" and "\\input" in text
-        for folder in re.findall(r"\{([^{}\\]*)\}", definition.latex)
+        for inner in re.findall(r"\{([^{}\\]*)\}", definition.latex)
     ]
     if prefix or folders:
         yield f"\\graphicspath{{{_list([prefix, *folders, target.template_prefix])}}}"

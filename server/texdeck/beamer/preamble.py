@@ -6,17 +6,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from texdeck.beamer import packages
-from texdeck.beamer.definitions import Entry, write_entry
+from texdeck.beamer.adjustments import early_lines, late_lines, library_lines
+from texdeck.beamer.definitions import Entry, library_names, write_entry
 from texdeck.beamer.languages import character_lines, language_lines, unprintable
 from texdeck.beamer.locate import locate_spelling
 from texdeck.beamer.needs import Needs, label, package_label
-from texdeck.beamer.paths import path_lines, write_table_path
-from texdeck.beamer.scan import live_text, split_list
+from texdeck.beamer.paths import path_lines
+from texdeck.beamer.scan import split_list
 from texdeck.beamer.stand_ins import last_resort
 from texdeck.beamer.target import Target
 from texdeck.beamer.text import INDENT
 from texdeck.beamer.title import title_lines
-from texdeck.paper import Paper, Problem, Source
+from texdeck.paper import Problem, Source
 
 # A repair leaves this comment in a frame, with the label of a statement that failed.
 _WITHOUT = "% Typeset without: "
@@ -27,15 +28,7 @@ _NAMED_COLOUR = re.compile(
     r"(?:color\w*\}?\{(?:\w+\}\{)?|(?:fill|draw|text|color|colback)\s*=\s*"
     r"|\\(?:draw|fill|addplot)\+?\s*\[)([A-Z][a-z]+[A-Za-z]*\d?)[]},!]"
 )
-_MATHS = re.compile(
-    r"\\[\\$]|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]"
-    r"|\\begin\{(equation|\w*align\w*|gather|multline|\w*array)\*?\}.*?\\end\{\1",
-    re.DOTALL,
-)
-_STYLE_IN_BOLD = re.compile(r"\\(?:bm|boldsymbol)\b[^$=]{0,20}\\text[a-z]{2}\b")
-_POINTER = re.compile(r"\\(cite|(?:eq|auto|page)?ref)\*?\s*(?:\[[^][]*\]\s*)?\{([^{}\\#]*)\}")
 _FORGETS = re.compile(r"\\let\s*\\\w+\s*=?\s*\\(?:relax|@?undefined)")
-_LIBRARY_LOADERS = ("usetikzlibrary", "usepgfplotslibrary")
 
 
 class Statement(NamedTuple):
@@ -58,15 +51,14 @@ def needed_statements(frames: Sequence[str], target: Target) -> list[Statement]:
     ]
     stand_ins = [needs.stand_ins[name] for name in sorted(needs.stand_ins)]
     last = [
-        *_picture_lines(needs, target),
-        *_pointer_lines(text, target.paper),
+        *late_lines(needs, text, target.paper),
         *character_lines(needs.texts, target.paper),
         *(last_resort(name, text) for name in needs.unknown),
     ]
     statements = [
-        *_labelled([*first, *_peace_lines(needs, text)]),
+        *_labelled([*first, *early_lines(needs)]),
         *_package_statements(needs, text),
-        *_labelled(stand_ins),
+        *_labelled([*library_lines(needs, text, target), *stand_ins]),
         *_definition_statements(needs),
         *_labelled(last),
     ]
@@ -163,7 +155,7 @@ def _definition_statements(needs: Needs) -> Iterator[Statement]:
         defined.update(entry.names)
         if _FORGETS.fullmatch(definition.latex):
             continue  # The definition that follows does so itself, if it must.
-        if definition.command in _LIBRARY_LOADERS:
+        if library_names(definition):
             latex = _write_libraries(entry, needs)
         else:
             latex = write_entry(entry, existing)
@@ -172,43 +164,10 @@ def _definition_statements(needs: Needs) -> Iterator[Statement]:
 
 
 def _write_libraries(entry: Entry, needs: Needs) -> str:
-    listed = entry.definition.latex.partition("{")[2].rpartition("}")[0]
     names = [
         name
-        for name in split_list(re.sub(r"%.*", "", listed))
+        for name in library_names(entry.definition)
         # Externalising runs TeX through the shell.
         if "external" not in name and (needs.loads("pgfplots") or "pgfplots" not in name)
     ]
     return f"\\{entry.definition.command}{{{', '.join(names)}}}" if names else ""
-
-
-def _peace_lines(needs: Needs, text: str) -> Iterator[str]:
-    """Settles what works in an article and not under Beamer."""
-    if needs.loads("bm"):
-        yield r"\providecommand{\bmmax}{0} % Beamer leaves too few maths fonts for bm's own."
-    maths = " ".join(found[0] for found in _MATHS.finditer(text))
-    if "\\emph" in maths:
-        yield r"\renewcommand<>{\emph}[1]{\textit#2{#1}} % Beamer's fails in maths."
-    if needs.loads("bm") and _STYLE_IN_BOLD.search(maths):
-        yield r"\forcsvlist{\MakeRobust}{\textbf, \textit, \textrm, \textsf} % For use inside \bm."
-
-
-def _picture_lines(needs: Needs, target: Target) -> Iterator[str]:
-    if needs.loads("tikz") and target.paper.language != "english":
-        yield r"\usetikzlibrary{babel}"  # Some languages give : ; ! and " other meanings.
-    if needs.loads("pgfplots") and target.paper_prefix:
-        yield write_table_path(target.paper_prefix)
-
-
-def _pointer_lines(text: str, paper: Paper) -> Iterator[str]:
-    """Answers the \\cite and \\ref commands in picture files, which the deck cannot reword."""
-    if not _POINTER.search(text):
-        return
-    numbers = {name: visual.number for visual in paper.visuals() for name in visual.labels}
-    for command, listed in _POINTER.findall(live_text(text)):
-        for key in split_list(listed):
-            if command == "cite":
-                reference = paper.references.get(key)
-                yield f"\\bibcite{{{key}}}{{{reference.label if reference else ''}}}"
-            elif not re.search(rf"(?:\\label|to name\s*=)\s*\{{?{re.escape(key)}(?!\w)", text):
-                yield f"\\newlabel{{{key}}}{{{{{numbers.get(key, '')}}}{{}}{{}}{{}}{{}}}}"

@@ -12,7 +12,10 @@ _DEAD = re.compile(
     r"|\\verb\*?([^\sA-Za-z*])[^\n]*?\2|(\\[\\%]|\\def%)|%[^\n]*"
 )
 _LISTING = re.compile(r"\\begin\{lstlisting\}((?:[^\\]|\\(?!end\{))*+)")
-_COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)")
+_COMMAND = re.compile(r"\\(?:([A-Za-z]+|\d)|.)")
+_BY_NAME = re.compile(
+    r"\\(?:Set[A-Za-z]+Sty\s*\{|csname |csuse\{|@nameuse\{)([A-Za-z]+)(?:\}|\\endcs)"
+)
 _COMMAND_WITH_AT = re.compile(r"\\(?:([A-Za-z@]+)|.)")
 _INTERNAL = re.compile(r"\\(?!xy[a-z]+@|ar@|Qcircuit@)(?:[A-Za-z]+@|@[A-Za-z@])")
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([A-Za-z]+)\*?\}")
@@ -49,11 +52,13 @@ def scan(latex: str) -> Uses:
     for head in _LOOP_HEAD.findall(latex):
         defined.update(_COMMAND.findall(head.partition("[")[0]))
     commands = (set(pattern.findall(latex)) - defined - {""}) | _column_types(latex)
+    commands.update(_BY_NAME.findall(latex))
     if "tikz" in latex or "pgf" in latex:
         defined.update(_ASSIGNED.findall(latex), _EQUATED.findall(latex))
-    keys = frozenset(key.strip(" \t-") for key in set(_KEY_BORDER.split(latex)))
+    keys = {key.strip(" \t-") for key in set(_KEY_BORDER.split(latex))}
+    keys.update(name[3:] for name in commands if name.startswith("the"))
     environments = frozenset(_ENVIRONMENT.findall(latex))
-    return Uses(frozenset(commands), environments, keys, frozenset(defined))
+    return Uses(frozenset(commands), environments, frozenset(keys), frozenset(defined))
 
 
 def live_text(latex: str) -> str:

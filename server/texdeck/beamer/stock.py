@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from texdeck.beamer import packages
-from texdeck.beamer.definitions import Entry, read_entries
+from texdeck.beamer.definitions import Entry, library_names, read_entries
 from texdeck.beamer.loops import Loops
 from texdeck.beamer.scan import has_internals, live_text
 from texdeck.paper import Package, Paper
@@ -38,6 +38,9 @@ class Stock:
         # The class and the packages that a deck cannot load. Single definitions of theirs may do.
         left_out = (item.name for item in paper.preamble.packages if item.name not in self.packages)
         self.page_files = [f"{paper.preamble.document_class}.cls", *map("{}.sty".format, left_out)]
+
+        # What babel and TikZ read once the deck loads them.
+        self.companion_files = [f"{paper.language}.ldf", *_library_files(paper)]
 
     def suppliers(self, name: str) -> list[str]:
         """The packages to load for a name. Where two have it, its meaning depends on both."""
@@ -107,6 +110,13 @@ class Stock:
 def is_page_style(package: str, source: str) -> bool:
     """Whether a package that the index lacks is a journal's style, which would undo Beamer."""
     return packages.offer(package) is None and bool(_SETS_PAGES.search(live_text(source)))
+
+
+def _library_files(paper: Paper) -> Iterator[str]:
+    for definition in paper.preamble.definitions:
+        for name in library_names(definition):
+            family = "pgfplots." if "pgfplots" in definition.command else ""
+            yield from (f"tikzlibrary{family}{name}.code.tex", f"pgflibrary{name}.code.tex")
 
 
 @lru_cache(maxsize=2)
