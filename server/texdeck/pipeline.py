@@ -207,8 +207,6 @@ def _revise(
     change: Callable[[Merge], None],
 ) -> Revision:
     paper = job.target.paper
-    if not any(paper.paragraphs()):
-        raise TexdeckError(f"{paper.root.name} has no prose to make slides from. Write some first.")
     for problem in paper.problems:
         monitor.warn(problem)
 
@@ -235,6 +233,7 @@ def _typeset(revision: Revision, text: str, monitor: Monitor) -> tuple[str, byte
         return revision.render() or text
 
     try:
+        files.make_folder(revision.target.output)
         result = typeset(assemble, frames, revision.target, monitor)
     except CancelledError:
         raise
@@ -279,5 +278,5 @@ def _text_of(path: Path, buffers: Mapping[Path, str]) -> str | None:
 
 def _ledger_in(text: str | None) -> Ledger | None:
     with contextlib.suppress(TexdeckError):  # Opening the deck says that its format is too new.
-        return read_ledger(text or "", "")
+        return read_ledger(text or "")
     return None

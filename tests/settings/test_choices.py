@@ -48,7 +48,7 @@ def test_an_empty_value_undoes_what_the_deck_remembers(tmp_path):
     "toml",
     [
         b'\xef\xbb\xbfengine = "rules"\r\nmax-slides = 12\r\n',
-        b"# Ours\n  engine='rules'  # quick\n\nmax-slides = \"12\"",
+        b"# Ours\n  engine='Rules'  # quick\n\nmax-slides = \"12\"",
     ],
 )
 def test_the_file_as_people_save_it(tmp_path, toml):
@@ -62,6 +62,8 @@ def test_the_file_as_people_save_it(tmp_path, toml):
         (b"max_slides = 5", "Did you mean 'max-slides'"),
         (b'engine = "rule"', "Did you mean 'rules'"),
         (b"engine = rules", "not valid TOML"),
+        ('engine =\xa0"rules"'.encode(), "no-break space"),
+        ("engine = “rules”".encode(), "left double quotation mark"),
         (b"max-slides = 0", "whole number from 1"),
         (b"max-slides = true", "whole number"),
         (b'outline = "perhaps"', "true or false"),

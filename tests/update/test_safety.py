@@ -80,7 +80,8 @@ def test_a_deck_that_cannot_be_merged_is_left_untouched(draft, old, new, message
 
 def test_a_listing_may_show_conflict_markers_and_frames(draft):
     shown = "<<<<<<< HEAD\n\\begin{frame}\n\\end{document}\n"
-    mine = f"\\begin{{frame}}[fragile]\n\\begin{{verbatim}}\n{shown}\\end{{verbatim}}\n\\end{{frame}}\n"
+    listing = f"\\begin{{verbatim}}\n{shown}\\end{{verbatim}}"
+    mine = f"\\begin{{frame}}[fragile]\n{listing}\n\\end{{frame}}\n"
     draft.polish("\\end{document}", f"{mine}\\end{{document}}")
     assert draft.generate().changes.updated
     assert mine in draft.deck

@@ -55,7 +55,9 @@ class Option(NamedTuple):
         return self._text(value.strip(), folder, where)
 
     def _text(self, value: str, folder: Path, where: str) -> str:
-        if self.choices and value not in self.choices:
+        if value.lower() in self.choices:
+            return value.lower()
+        if self.choices:
             raise UsageError(
                 f"{where} cannot be '{value}'. Did you mean '{nearest(value, self.choices)}'? "
                 f"It takes {', '.join(self.choices)}."

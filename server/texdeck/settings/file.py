@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -44,7 +45,10 @@ def _parse(text: str) -> dict[str, object]:
     except (ValueError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", place)
-        number = line[1] if line else text.rstrip().count("\n") + 1
+        number = int(line[1]) if line else text.rstrip().count("\n") + 1
+        # Text pasted from a web page brings curly quotes and spaces that only look plain.
+        if odd := re.match(r"""[^#"']*?([^\x00-\x7f])""", text.split("\n")[number - 1]):
+            cause = f"it has a {unicodedata.name(odd[1], 'control character').lower()}"
         raise UsageError(
             f"{FILE_NAME}:{number}: not valid TOML ({cause}). "
             'Write each option once, like engine = "rules" or max-slides = 15.'

@@ -33,13 +33,14 @@ def unused_code(text: str, length: int, used: Container[str]) -> str:
     return letters
 
 
+@functools.lru_cache(maxsize=1_000)
 def latex_code(latex: str, length: int) -> str:
     """Blind to what a formatter changes: indentation, line breaks and table alignment."""
     latex = latex.replace("\r\n", "\n")
     # Formatters leave code listings and the breaks between paragraphs alone.
     listings = [textwrap.dedent(found[2]).rstrip() for found in VERBATIM.finditer(latex)]
     paragraphs = (" ".join(text.split()) for text in re.split(r"\n\s*\n", latex.strip()))
-    flat = re.sub(r" ?(&|\\\\) ?", r"\1", "\n".join(paragraphs))
+    flat = re.sub(r" ?(&|\\\\|\\(?:begin|end)\{[\w*]+\}) ?", r"\1", "\n".join(paragraphs))
     return code(re.sub(r"(?m)[ \t]+$", "", "\n".join([flat, *listings])), length)
 
 

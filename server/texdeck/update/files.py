@@ -49,6 +49,12 @@ def write_file(path: Path, content: bytes) -> None:
         _put(path, content)
 
 
+def make_folder(path: Path) -> None:
+    """Makes the folder that the file will be in."""
+    with _writing(path):
+        pass
+
+
 def back_up(path: Path, text: str) -> Path:
     """Saves the text under the first free name of slides.tex.bak, slides.tex.2.bak and so on."""
     endings = itertools.chain([".bak"], (f".{number}.bak" for number in itertools.count(2)))

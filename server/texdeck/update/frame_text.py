@@ -1,6 +1,7 @@
 """Reads the title and the bullets out of a frame, which the author may have rewritten."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from texdeck.beamer.scan import group_end
@@ -19,10 +20,11 @@ class Item(NamedTuple):
     text: str
 
 
+@lru_cache(maxsize=1_000)
 def title_of(frame: str) -> str:
     frame = _without_comments(frame)
     found = _TITLE.search(frame)
-    return _plain(frame[found.end() : group_end(frame, found.end())]) if found else ""
+    return plain(frame[found.end() : group_end(frame, found.end())]) if found else ""
 
 
 def items_of(frame: str) -> list[Item]:
@@ -32,7 +34,7 @@ def items_of(frame: str) -> list[Item]:
         end = _ENDS_ITEM.search(frame, found.end())
         latex = frame[found.end() : end.start() if end else None].rstrip()
         first = frame.count("\n", 0, found.start())
-        items.append(Item(range(first, first + latex.count("\n") + 1), _plain(latex)))
+        items.append(Item(range(first, first + latex.count("\n") + 1), plain(latex)))
     return items
 
 
@@ -41,7 +43,7 @@ def _without_comments(frame: str) -> str:
     return "\n".join(re.sub(r"(\\.)|%.*", r"\1", line) for line in lines)
 
 
-def _plain(latex: str) -> str:
+def plain(latex: str) -> str:
     """Near enough to name a frame and to compare words."""
-    text = re.sub(r"\\([%&_#$])|\\[A-Za-z]+\*?|[{}$\\]", r"\1", latex)
+    text = re.sub(r"\\([%&_#$])|\\(?:begin|end)\{[\w*]+\}|\\[A-Za-z]+\*?|[{}$\\]", r"\1", latex)
     return " ".join(text.replace("~", " ").split())

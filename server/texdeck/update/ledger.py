@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -106,13 +107,15 @@ def write_ledger(ledger: Ledger) -> str:
     return "".join(f"{_PREFIX} {line}\n" for line in [*lines, "end:"])
 
 
-def read_ledger(text: str, name: str) -> Ledger | None:
+@lru_cache(maxsize=4)  # The server reads the same deck after each keystroke in the paper.
+def read_ledger(text: str) -> Ledger | None:
     """None if the text has none. Leaves out whatever is damaged, and says so."""
     openings = list(_VERSION.finditer(text))
     version = max((int(found[1]) for found in openings), default=0)
     if version > FORMAT:
         raise TexdeckError(
-            f"{name} is in format {version}, newer than format {FORMAT}, which this texdeck reads. "
+            # The server reads the same deck after each keystroke in the paper.
+            f"The deck is in format {version}, newer than format {FORMAT}, which this texdeck reads. "
             "Upgrade texdeck to update it."
         )
     entries = _entries(text[openings[-1].start() :] if openings else text)

@@ -10,9 +10,10 @@ from texdeck.deck import Recipe, SlideKind
 from texdeck.errors import TexdeckError
 from texdeck.monitor import Monitor
 from texdeck.options import Options
-from texdeck.paper import Paragraph, Problem, Visual
+from texdeck.paper import Paragraph, Problem, Source, Visual
 from texdeck.settings.layers import changes_layout, changes_plan, remembered_options
 from texdeck.update.appendix import update_appendix
+from texdeck.update.bullets import wording
 from texdeck.update.placement import find_place
 from texdeck.update.replanning import replan, trim
 from texdeck.update.revision import Changes, Revision
@@ -115,6 +116,9 @@ class Merge:
         replan(revision, [s for s in composer.deck().slides if not s.kind.in_appendix], yields)
         planned = [frame for frame in standing.frames if frame not in pinned]
         trim(revision, -standing.room(high), planned)
+        if standing.room(high) < 0:
+            message = f"your own and edited frames keep the deck above max-slides ({high})"
+            self._monitor.warn(Problem(Source(standing.paper.root.name, 1), message))
         titles = {standing.title(frame) for frame in pinned if frame.piece}
         for frame in standing.present():
             if (
@@ -141,6 +145,7 @@ class Merge:
             tuple(dict.fromkeys(filter(None, sentences))),
             ties.visuals,
             ties.title.part.sentence if ties.title else None,
+            {} if frame.edited else wording(frame),
         )
         is_gone = frame.kind is SlideKind.CONTENT and not ties.all_units
         slide = None if is_gone else self._composer.rebuild(recipe, self._standing.titles(frame))

@@ -17,7 +17,7 @@ def empty_deck(paper: Paper) -> Standing:
 
 
 def open_deck(paper: Paper, output: Path, text: str) -> Standing:
-    ledger = read_ledger(text, output.name)
+    ledger = read_ledger(text)
     if ledger is None and not has_markers(text):
         raise ForeignDeckError(
             f"{output.name} was not written by texdeck, or has lost its markers. "

@@ -61,11 +61,17 @@ def pair_frames(document: Document, records: Sequence[Record]) -> dict[str, tupl
 def _find_spots(document: Document) -> dict[str, list[_Spot]]:
     spots = defaultdict(list)
     before = ""
-    for piece, following in pairwise([*document.body, Piece(Role.TEXT, "")]):
+    pieces = (piece for piece in document.body if not _leads_in(piece))
+    for piece, following in pairwise([*pieces, Piece(Role.TEXT, "")]):
         if piece.role is Role.MARKER:
             spots[piece.frame_id].append(_Spot(piece, following, before))
             before = piece.frame_id
     return spots
+
+
+def _leads_in(piece: Piece) -> bool:
+    """A line that an author may put between a marker and its frame, such as a comment."""
+    return piece.role is Role.TEXT and not piece.is_blank and "{frame}" not in piece.text
 
 
 def _original(

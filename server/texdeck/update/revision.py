@@ -7,14 +7,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from texdeck.beamer.document import write_head
-from texdeck.beamer.frames import write_frame
 from texdeck.beamer.preamble import needed_lines
 from texdeck.beamer.target import Target
-from texdeck.compose.appendix import cited_keys
 from texdeck.deck import Slide, SlideKind
 from texdeck.paper import fingerprint, plain_text
 from texdeck.update.codes import code, latex_code, sketch
-from texdeck.update.frame_text import title_of
+from texdeck.update.frame_text import plain, title_of
 from texdeck.update.ledger import Ledger, Record, write_ledger
 from texdeck.update.pairing import FRAME_CODE
 from texdeck.update.preamble import Merged, Wanted, is_untouched, merge_preamble
@@ -56,6 +54,10 @@ class Revision:
         return frame
 
     def rewrite(self, frame: Frame, slide: Slide) -> None:
+        # These are slow to import, and a run with nothing to do needs neither.
+        from texdeck.beamer.frames import write_frame
+        from texdeck.compose.appendix import cited_keys
+
         sources = self._sources
         text = write_frame(slide, self.target)
         title = plain_text(slide.title)
@@ -138,7 +140,7 @@ class Revision:
             frame.piece.text = self._document.native(f"{text}\n")
         if written != frame.record.text:
             # The notes are left out, as they are the first thing that an author deletes.
-            sample = sketch(text.partition("\\note{")[0], self._sources.word_counts)
+            sample = sketch(plain(text.partition("\\note{")[0]), self._sources.word_counts)
             frame.record = replace(frame.record, text=written, sketch=sample)
         frame.edited = False
 

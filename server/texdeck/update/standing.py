@@ -53,8 +53,8 @@ class Standing:
             for record in ledger.records
         ]
         for frame in self.frames:
-            same = latex_code(frame.text, FRAME_CODE) == frame.record.text
-            frame.edited = frame.piece is not None and not same
+            if frame.piece:
+                frame.edited = latex_code(frame.piece.text, FRAME_CODE) != frame.record.text
 
     def present(self) -> list[Frame]:
         """Those that are in the deck, in its order."""

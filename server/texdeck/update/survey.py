@@ -6,14 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from texdeck.deck import Bullet, SlideKind
+from texdeck.deck import SlideKind
 from texdeck.errors import TexdeckError
 from texdeck.options import Options
 from texdeck.paper import Paper, Paragraph, Problem, Sentence, Source, Visual
-from texdeck.update.codes import words_of
+from texdeck.update.bullets import generated_bullets, trace_items
 from texdeck.update.document import split_lines
-from texdeck.update.frame_text import Item, items_of
-from texdeck.update.sources import kept_words
 from texdeck.update.standing import Frame, Standing
 
 
@@ -79,7 +77,7 @@ class Survey:
         view = self.frame_at(line)
         if view is None:
             return None
-        pairs = _trace_items(self._frames[view])
+        pairs = trace_items(self._frames[view])
         return next((sentence for item, sentence in pairs if line - view.line in item.lines), None)
 
     def paragraph_at(self, path: Path, line: int) -> Paragraph | None:
@@ -102,9 +100,9 @@ class Survey:
 
     def bullets_of(self, view: FrameView) -> list[BulletView]:
         frame = self._frames[view]
-        bullets = _generated_bullets(frame)
+        bullets = generated_bullets(frame)
         if bullets is None:
-            return [BulletView(item.text, s.source) for item, s in _trace_items(frame)]
+            return [BulletView(item.text, s.source) for item, s in trace_items(frame)]
         return [BulletView(bullet.text, bullet.source) for bullet in bullets]
 
     def locate(self, line: int) -> Source:
@@ -153,38 +151,3 @@ def _cause(standing: Standing, frame: Frame) -> tuple[Source | None, str]:
     if record.heading and record.heading not in standing.sources.headings:
         return first.section.source, "its heading has changed"
     return first.item.source, "its source has changed"
-
-
-def _generated_bullets(frame: Frame) -> list[Bullet] | None:
-    """The bullets as they were composed, if both they and their sentences are still so."""
-    bullets = []
-    for quote, found in zip(frame.record.bullets, frame.ties.bullets, strict=True):
-        sentence = found.part.sentence if found and found.part.code == quote.code else None
-        kept = kept_words(quote)
-        if frame.edited or not sentence or not kept or kept[-1] >= len(sentence.words):
-            return None
-        bullets.append(Bullet(sentence, kept))
-    # Typesetting may have dropped one to make the frame fit.
-    return bullets if len(items_of(frame.text)) >= len(bullets) else None
-
-
-def _trace_items(frame: Frame) -> list[tuple[Item, Sentence]]:
-    """Each bullet in the frame's text that has a sentence in the paper."""
-    items = items_of(frame.text)
-    said = [found.part.sentence if found else None for found in frame.ties.bullets]
-    in_step = len(items) == len(said)
-    if in_step and not frame.edited:
-        return [(item, sentence) for item, sentence in zip(items, said, strict=True) if sentence]
-    around = (part.sentence for unit in frame.ties.all_units for part in unit.parts)
-    words = {sentence: words_of(sentence.text) for sentence in (*said, *around) if sentence}
-    matches = []
-    for item in items:
-        wanted = words_of(item.text)
-        shared = {sentence: len(wanted & held) for sentence, held in words.items()}
-        best = max(shared, key=shared.__getitem__, default=None)
-        matches.append(best if best and 2 * shared[best] > len(wanted) else None)
-    if in_step:
-        # A bullet that shares few words with any sentence is the one in its place, reworded.
-        pairs = zip(matches, said, strict=True)
-        matches = [match or (None if own in matches else own) for match, own in pairs]
-    return [(item, match) for item, match in zip(items, matches, strict=True) if match]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from texdeck.compose.selection import is_demanded
 from texdeck.paper import (
@@ -58,6 +59,10 @@ class Unit:
         return isinstance(self.item, Paragraph) and self.item.list_depth > 0
 
 
+# The reader hands back the same objects for what a keystroke did not change.
+_PARTS: WeakKeyDictionary[Paragraph | Visual, tuple[Part, ...]] = WeakKeyDictionary()
+
+
 def read_units(paper: Paper) -> list[Unit]:
     """In the paper's order. What the author has marked `skip` counts as absent."""
     units: list[Unit] = []
@@ -69,8 +74,9 @@ def read_units(paper: Paper) -> list[Unit]:
         for item in _items(section):
             demanded = is_demanded(item.directives)
             if not item.directives.skip and (demanded or not skipped):
-                parts = tuple(_parts(item))
-                units.append(Unit(item, section, len(units), parts, demanded or inherited))
+                if item not in _PARTS:
+                    _PARTS[item] = tuple(_parts(item))
+                units.append(Unit(item, section, len(units), _PARTS[item], demanded or inherited))
     return units
 
 
