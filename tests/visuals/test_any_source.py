@@ -33,8 +33,6 @@ WRAPPERS = (
 )
 soup = st.lists(st.sampled_from(PIECES.split()), max_size=25).map(" ".join)
 CAPTION_WORDS = "( ) (a) (b) Left: red . ; : , of in the beans is shown Figure 3 plot solved"
-    ["(", ")", "(a)", "(b)", "Left:", "red", ".", ";", ":", ",", "of", "in", "the", "beans", "is", "shown", "Figure", "3", "plot", "solved"]
-)
 captions = st.lists(st.sampled_from(CAPTION_WORDS.split()), min_size=1, max_size=40).map(" ".join)
 
 

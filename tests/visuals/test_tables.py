@@ -100,3 +100,27 @@ def test_every_kind_of_table_becomes_the_same_tabular(source):
         *(r"\toprule", r"Crop & Yield \\", r"\midrule", r"Beans & 3 \\", r"\bottomrule"),
         r"\end{tabular}",
     ]
+
+
+def test_a_deluxetable_loses_its_hidden_column_and_keeps_its_maths():
+    source = (
+        r"\begin{deluxetable}{lhDC}\tablecaption{Stars}\tablehead{\colhead{Star} & \nocolhead{Id}"
+        r" & \twocolhead{Mass} & \colhead{Age}}\startdata Vega & 7 & 2.1 & 10^8\enddata"
+        r"\end{deluxetable}"
+    )
+    latex = shown(fit(source))
+    assert r"Vega & 2.1 & $10^8$ \\" in latex
+    assert re.findall(r"\\multicolumn\{1\}\{c\}\{(\w+)\}", latex) == ["Star", "Mass", "Age"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "expected"),
+    [
+        ("D{.}{.}{2}", "10.41", "D{.}{.}{2}"),
+        ("D{.}{.}{2}", "0.41^{***}", "D{.}{.}{-1}"),
+        ("S[table-format=2.1]", "10.4", "S[table-format=2.1]"),
+        ("S[table-format=2.1]", "100.4", "S"),
+    ],
+)
+def test_a_column_of_numbers_has_room_for_every_cell(column, cell, expected):
+    assert f"{{l{expected}}}" in shown(fit(table(f"l{column}", [f"Beans & {cell}", "Peas & 1"])))

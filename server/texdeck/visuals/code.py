@@ -14,7 +14,7 @@ from texdeck.visuals.measure import TEXT, latex_boxes, text_boxes
 from texdeck.visuals.nodes import Cursor, Kind, Node, Nodes, ends_paragraph, parse, walk, without
 from texdeck.visuals.page import POINTS, SCRIPT, SMALL, TEXT_SIZES, Room, Size
 from texdeck.visuals.prose import lines_height
-from texdeck.visuals.shape import Placed, environment, guard_keys, lines, single, tidied
+from texdeck.visuals.shape import Placed, environment, guard_keys, lines, own_width, single, tidied
 
 ALGORITHMS = ("algorithmic", "pseudo", "pseudocode", "codebox", "algorithm")
 _LANGUAGES = {name.lower(): name for name in (
@@ -247,7 +247,7 @@ def _boxed(latex: str, width: float, room: Room) -> str:
 
 def _unbroken(latex: str, size: Size, room: Room) -> str:
     """For lines that TeX cannot break: the box is as wide as they are, and shrinks if need be."""
-    box = environment("varwidth", lines(size.switch, latex), "{3\\linewidth}")
+    box = own_width(lines(size.switch, latex))
     return environment("adjustbox", box, f"{{{guard_keys(room, room.height - 3)}}}") + _SKIP
 
 

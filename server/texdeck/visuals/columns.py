@@ -16,6 +16,9 @@ _TUNING = re.compile(
     r"|\\(?:centering|[Rr]agged(?:[rR]ight|[lL]eft)|Centering|arraybackslash|q?quad|hfill?"
     r"|tiny|scriptsize|footnotesize|small|normalsize)(?![A-Za-z])"
 )
+_DIGITS = re.compile(
+    r"(?:table-format ?= ?|\{(?=[\d.,]+\}$))(?P<sign>[-+]?)(?P<before>\d?)[.,]?(?P<after>\d?)"
+)
 _MOST_STEPS = 2000
 
 
@@ -38,6 +41,11 @@ class Column(NamedTuple):
     @property
     def can_wrap(self) -> bool:
         return self.align in "lcr" and "$" not in self.before and "\\(" not in self.before
+
+    @property
+    def centres_point(self) -> bool:
+        """Whether the decimal point stands in its middle, which makes it wider than its cells."""
+        return self.align[0] in "SDd" and not _DIGITS.search(self.align)
 
     def write(self, width: str = "") -> str:
         """With a width, it sets paragraphs."""
@@ -87,6 +95,23 @@ def read_columns(specification: str, types: ColumnTypes) -> list[Column]:
         else:
             left += _between(letter, cursor)
     raise UnmeasurableError
+
+
+def with_room_for(column: Column, cells: Iterable[str]) -> Column:
+    """A column of numbers forgets its stated digits if a cell, with its stars, would stick out."""
+    stated = _DIGITS.search(column.align)
+    if stated is None:
+        return column
+    before, after = stated["before"] or "9", stated["after"] or "0"
+    if column.align[0] == "D" and not stated["after"]:
+        before, after = "9", before
+    number = re.compile(
+        rf"{stated['sign'] and '[-+]?'}\d{{0,{before}}}(?:\.\d{{0,{after}}})?|\{{.*\}}"
+    )
+    if all(map(number.fullmatch, cells)):
+        return column
+    free = "S" if column.align[0] == "S" else f"{column.align[: stated.start()]}{{-1}}"
+    return column._replace(align=free)
 
 
 def _expanded(kind: ColumnType, cursor: Cursor) -> str:

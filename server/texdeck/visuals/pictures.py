@@ -24,9 +24,10 @@ _IMAGE = re.compile(
     r"(?:\\includegraphics\*?|(?P<overpic>\\begin\{overpic\}))\s*"
     r"(?:\[(?P<options>[^\]]*)\])?\s*\{(?P<file>[^{}]*)\}"
 )
+_PARAGRAPHS = re.compile(r"\\begin\{(?:center|flushleft|prooftree)\}")
 _LABELLED = re.compile(r"\bto ?\[[^\]]*=|\\(?:graph|Vertex|vertex|diagram|tkzLabel|pie)|\"")
 _LONGEST_FILE = 4 << 20
-_LONGEST_TRACED = 40_000  # Characters. Longer pictures are exported, and state their size.
+_LONGEST_TRACED = 20_000  # Characters. Longer pictures are exported, and state their size.
 # What matplotlib, tikzDevice, gnuplot, Inkscape and xfig write to state a picture's size.
 _STATED_SIZES = (
     r"\\pgfpathrectangle\{\\pgfpointorigin\}\{\\pgfqpoint\{([^{}]+)\}\{([^{}]+)\}\}",
@@ -40,6 +41,7 @@ class Picture(NamedTuple):
     height: float
     type_size: float
     settings: str = ""  # LaTeX that gives it the page lengths that it was drawn for.
+    is_paragraph: bool = False  # It cannot stand in a line, but needs a box of its own.
 
 
 class Pictures:
@@ -63,7 +65,8 @@ class Pictures:
         values = {"textwidth": measure.text, "textheight": measure.height}
         used = sorted(set(_PAGE_LENGTHS.findall(text + self._styles.get("every axis", ""))))
         settings = (f"\\setlength{{\\{n}}}{{{values.get(n, measure.line):.0f}pt}}" for n in used)
-        return picture._replace(settings="".join(settings))
+        is_paragraph = bool(_PARAGRAPHS.search(text))
+        return picture._replace(settings="".join(settings), is_paragraph=is_paragraph)
 
     def _read(self, command: re.Match[str]) -> str:
         path = Path(self._folder, *command.groups(""))

@@ -26,7 +26,7 @@ from texdeck.visuals.nodes import (
 )
 from texdeck.visuals.page import FOOTNOTE, POINTS, SCRIPT, SMALL, Measure
 from texdeck.visuals.pictures import PICTURES, Pictures
-from texdeck.visuals.shape import environment, lines, tidied
+from texdeck.visuals.shape import lines, own_width, tidied
 from texdeck.visuals.tables import natural_size
 from texdeck.visuals.tabular import TABULARS, Tabular, read_tabular
 
@@ -40,7 +40,7 @@ _WRAPPERS = command_table(
     ("m", "adjustbox colorbox href"),
     ("mo", "scalebox"),
     ("moo", "raisebox subcaptionbox"),
-    ("mm", "resizebox fcolorbox"),
+    ("mm", "resizebox fcolorbox floatconts"),
     ("ooom", "parbox"),
 )
 _PLACING = command_table(
@@ -206,8 +206,6 @@ class _Reading:
             return Piece(lines(SMALL.switch, latex), width, height, SMALL.points, table=table)
         if name in _FILES:
             latex = name + cursor.taken(_FILES[name])
-        elif name == "prooftree":  # In bussproofs it is a paragraph, which needs a box.
-            latex = environment("varwidth", tidied(node.latex), "{3\\linewidth}")
         elif name in PICTURES:
             latex = tidied(node.latex)
         elif name in _DRAWING_COMMANDS:
@@ -220,6 +218,7 @@ class _Reading:
         else:
             return None
         picture = pictures.estimate(latex, lines(*self.prelude), measure, self._size)
+        latex = own_width(latex) if picture.is_paragraph else latex
         latex = lines(self._size.switch, picture.settings and f"{picture.settings}%", latex)
         return Piece(latex, picture.width, picture.height, picture.type_size)
 

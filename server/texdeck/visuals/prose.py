@@ -23,14 +23,15 @@ def bullets_height(bullets: Sequence[Bullet], width: float, page: Page) -> float
     total = _LIST_MARGINS if bullets else 0.0
     for index, bullet in enumerate(bullets):
         if bullet.depth and index:
-            total += lines_height(_boxes(bullet), width - page.indent - _SUBLIST_INDENT, SMALL)
+            total += _bullet_height(bullet, width - page.indent - _SUBLIST_INDENT, SMALL)
             total += 0 if bullets[index - 1].depth else _SUBLIST_MARGINS
         else:
-            total += lines_height(_boxes(bullet), width - page.indent, NORMAL)
+            total += _bullet_height(bullet, width - page.indent, NORMAL)
             total += _ITEM_GAP if index else 0
     return total
 
 
+@lru_cache(maxsize=1024)
 def caption_height(caption: Phrase, width: float) -> float:
     return (
         CAPTION_GAP + lines_height(word_boxes(caption, size=FOOTNOTE), width, FOOTNOTE)
@@ -52,6 +53,6 @@ def lines_height(boxes: Sequence[Box], width: float, size: Size) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _boxes(bullet: Bullet) -> tuple[Box, ...]:
+def _bullet_height(bullet: Bullet, width: float, size: Size) -> float:
     label = [*word_boxes(bullet.label, "bold"), Box(0.7, is_space=True)] if bullet.label else []
-    return (*label, *word_boxes(bullet.words))
+    return lines_height([*label, *word_boxes(bullet.words, size=size)], width, size)

@@ -42,6 +42,11 @@ def environment(name: str, content: str, arguments: str = "") -> str:
     return f"\\begin{{{name}}}{arguments}\n{indented(content)}\n\\end{{{name}}}"
 
 
+def own_width(content: str) -> str:
+    """A box as wide as its longest line, so that no line sticks out of it."""
+    return environment("varwidth", content, "{3\\linewidth}")
+
+
 def tidied(latex: str) -> str:
     """Indented alike however the paper is, and without empty lines at either end."""
     rows = [row.rstrip() for row in latex.expandtabs(2).strip().split("\n")]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -28,8 +29,10 @@ class _Entry(NamedTuple):
     start: int
     cell: Cell
     boxes: tuple[Box, ...]
+    line: Box  # All of it on one line.
     natural: float
     least: float
+    has_breaks: bool
 
 
 def set_table(table: Tabular, size: Size, padding: float, limit: float) -> Setting:
@@ -48,7 +51,7 @@ def set_table(table: Tabular, size: Size, padding: float, limit: float) -> Setti
         if entry.cell.span == 1:
             natural[entry.start] = max(natural[entry.start], entry.natural)
             least[entry.start] = max(least[entry.start], entry.least)
-            if _NEEDS_PARAGRAPH.search(entry.cell.latex):
+            if entry.has_breaks:
                 forced.add(entry.start)
     widths = _shared(natural, least, limit - around)
     paragraphs = {
@@ -62,7 +65,7 @@ def set_table(table: Tabular, size: Size, padding: float, limit: float) -> Setti
         spare = max(0, limit - around - sum(widths))
         wants = min(entry.natural, max(entry.least, has + spare))
         widths[end - 1] += max(0, wants - has)
-        if wants < entry.natural or _NEEDS_PARAGRAPH.search(entry.cell.latex):
+        if wants < entry.natural or entry.has_breaks:
             paragraphs[start, entry.cell.span] = max(wants, has)
     height = sum(_row_height(row, paragraphs, size) for row in rows) + _rules_height(table)
     return Setting(sum(widths) + around, height, paragraphs)
@@ -70,22 +73,27 @@ def set_table(table: Tabular, size: Size, padding: float, limit: float) -> Setti
 
 def _entries(table: Tabular, row: Row, size: Size, in_head: bool) -> Iterator[_Entry]:
     for start, cell in row.placed():
-        column = cell.column or table.columns[start]
-        boxes = latex_boxes(_dressed(cell.latex, column), TEXT._replace(size=size))
-        lines = break_lines(boxes, inf) if NEWLINE in boxes else [beside(boxes)]
-        least = natural = max((line.width for line in lines), default=0)
-        floor = 0 if in_head else _SHORTEST_WRAPPED
-        if natural > floor and cell.rows == 1 and column.can_wrap:
-            # A cell on many lines, of a word or two each, is hard to read.
-            words = max((word.width for word in break_lines(boxes, 0)), default=0)
-            least = min(natural, _SLACK * max(words, floor, min(natural / 2.6, 11)))
-        yield _Entry(start, cell, boxes, natural * size.em, least * size.em)
+        yield _entry(start, cell, cell.column or table.columns[start], size, in_head)
 
 
-def _dressed(latex: str, column: Column) -> str:
-    if column.align[0] in "SDd" and not latex.startswith("{"):
-        return f"${latex}\\ $"
-    return f"{column.before} {latex}{column.after}" if column.before else latex
+@lru_cache(maxsize=8192)
+def _entry(start: int, cell: Cell, column: Column, size: Size, in_head: bool) -> _Entry:
+    style = TEXT._replace(size=size)
+    latex = f"{column.before} {cell.latex}{column.after}" if column.before else cell.latex
+    is_number = column.align[0] in "SDd" and not latex.startswith("{")
+    boxes = latex_boxes(f"${latex}$" if is_number else latex, style)
+    lines = break_lines(boxes, inf) if NEWLINE in boxes else [beside(boxes)]
+    natural = max((line.width for line in lines), default=0)
+    if is_number and column.centres_point:
+        sides = (beside(latex_boxes(f"${side}$", style)).width for side in latex.split(".", 1))
+        natural = 2 * max(sides) + 0.3
+    least, floor = natural, 0 if in_head else _SHORTEST_WRAPPED
+    if natural > floor and cell.rows == 1 and column.can_wrap:
+        # A cell on many lines, of a word or two each, is hard to read.
+        words = max((word.width for word in break_lines(boxes, 0)), default=0)
+        least = min(natural, _SLACK * max(words, floor, min(natural / 2.6, 11)))
+    has_breaks = bool(_NEEDS_PARAGRAPH.search(cell.latex))
+    return _Entry(start, cell, boxes, beside(boxes), natural * size.em, least * size.em, has_breaks)
 
 
 def _gap(separator: str, size: Size, padding: float) -> float:
@@ -115,7 +123,7 @@ def _row_height(row: list[_Entry], paragraphs: dict[tuple[int, int], float], siz
         if entry.cell.rows != 1:
             continue
         width = paragraphs.get((entry.start, entry.cell.span))
-        lines = break_lines(entry.boxes, width / size.em) if width else [beside(entry.boxes)]
+        lines = break_lines(entry.boxes, width / size.em) if width else [entry.line]
         if lines:
             below = max(lines[-1].depth * size.em, 0.3 * size.line)
             height = max(height, lines[0].height * size.em)

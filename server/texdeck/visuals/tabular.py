@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from texdeck.visuals.columns import Column, ColumnTypes, read_columns
+from texdeck.visuals.columns import Column, ColumnTypes, read_columns, with_room_for
+from texdeck.visuals.deluxe import as_tabular
 from texdeck.visuals.glyphs import command_table
 from texdeck.visuals.lengths import key_values
 from texdeck.visuals.nodes import (
@@ -40,7 +41,7 @@ _PARTIAL_LINES = command_table(("opm", "cmidrule cline cdashline"), ("mm", "Xcli
 # A frame picks the font size and the spacing itself.
 _PAGE_TUNING = command_table(
     ("", " ".join([*POINTS, "smaller larger centering arraybackslash morecmidrules newpage"])),
-    ("", "ms ns bs nopagebreak pagebreak"),
+    ("", "ms ns bs nopagebreak pagebreak decimals decimalcolnumbers colnumbers"),
     ("m", "vspace noalign label SetRow rowstyle"),
     ("o", "bigstrut"),
     ("om", "arrayrulecolor caption SetCell"),
@@ -48,7 +49,6 @@ _PAGE_TUNING = command_table(
 )
 _ROW_ENDS = ("\\\\", "\\tabularnewline", "\\cr")
 _LONGTABLE_PARTS = ("\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot")
-_HEADING_ROW = re.compile(r"\\(?:cutinhead|sidehead)\s*(\{(?:[^{}]|\{[^{}]*\})*\})")
 _STARS = re.compile(r"\\\((\^\{[*+]+\})\\\)")
 _DEEPEST_HEADER = 4
 _MOST_COLUMNS = 60
@@ -90,21 +90,25 @@ class Tabular(NamedTuple):
 
 
 def read_tabular(node: Node, types: ColumnTypes) -> Tabular:
+    node = as_tabular(node) if node.name == "deluxetable" else node
     cursor = Cursor(node.children)
     cursor.arguments("mo" if "{tabular*}" in node.latex[:18] else TABULARS[node.name])
-    while "tabu" in node.name and (ahead := cursor.peek()) and ahead.kind is not Kind.GROUP:
+    while node.name.endswith("tabu") and (ahead := cursor.peek()) and ahead.kind is not Kind.GROUP:
         cursor.argument()  # "to \linewidth"
     specification = source(cursor.argument())
     if "tblr" in node.name and "=" in specification:
         specification = dict(key_values(specification)).get("colspec", "")
     cursor.arguments("o" if node.name.startswith("Nice") else "")
     columns = read_columns(specification, types)
-    body = _data(parse(without(list(cursor), _PAGE_TUNING)), len(columns))
+    body = _once(parse(without(list(cursor), _PAGE_TUNING)))
     rows, ends_in_line = _rows(body, types)
     width = max((sum(cell.span for cell in row.cells) for row in rows), default=0)
     if width > _MOST_COLUMNS:
         raise UnmeasurableError
     columns = (columns + [Column()] * width)[:width]
+    for at, column in enumerate(columns):
+        own = (c.latex for row in rows for start, c in row.placed() if start == at and not c.column)
+        columns[at] = with_room_for(column, own)
     notes: list[str] = []
     while len(rows) > 2 and width > 1 and _is_note(rows[-1], width):
         ends_in_line = ends_in_line or rows[-1].has_line
@@ -173,14 +177,9 @@ def _write_cell(cell: Cell, width: str) -> str:
     return f"\\multicolumn{{{cell.span}}}{{{cell.column.write(width)}}}{{{latex}}}"
 
 
-def _data(nodes: Nodes, width: int) -> Nodes:
-    """The rows of a deluxetable, or those of a longtable without what it repeats on each page."""
+def _once(nodes: Nodes) -> Nodes:
+    """The rows, without what a longtable repeats on each page."""
     names = [node.name for node in nodes]
-    if "\\startdata" in names:
-        head = Cursor(nodes[names.index("\\tablehead") + 1 :] if "\\tablehead" in names else ())
-        data = source(split(nodes[names.index("\\startdata") + 1 :], "\\enddata")[0])
-        data = _HEADING_ROW.sub(rf"\\hline\\multicolumn{{{width or 1}}}{{l}}\1\\\\ ", data)
-        return parse(f"\\hline {source(head.argument())} \\\\ \\hline {data}")
     parts = split(nodes, *_LONGTABLE_PARTS)
     marks = [name for name in names if name in _LONGTABLE_PARTS]
     heads = dict(zip(marks, parts, strict=False))
