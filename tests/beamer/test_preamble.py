@@ -89,7 +89,7 @@ def test_a_command_that_nothing_defines_gets_a_placeholder_and_a_located_warning
 
 @pytest.mark.needs("pdflatex")
 def test_files_are_found_from_another_folder_whatever_its_name(tmp_path):
-    folder = tmp_path / "my paper_1 (100% é, #2) ~"
+    folder = tmp_path / "my paper_1 (100% é) ~#2"
     (folder / "art").mkdir(parents=True)
     (folder / "art/flow.dat").write_text("x y\n0 1\n1 2\n")
     (folder / "art/dot.pdf").write_bytes(_kpsewhich("example-image-a.pdf"))

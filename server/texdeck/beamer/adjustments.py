@@ -14,7 +14,8 @@ _MATHS = re.compile(
     r"|\\begin\{(equation|\w*align\w*|gather|multline|\w*array)\*?\}.*?\\end\{\1",
     re.DOTALL,
 )
-_STYLE_IN_BOLD = re.compile(r"\\(?:bm|boldsymbol)\b[^$=]{0,20}\\text[a-z]{2}\b")
+_SWITCHES = {"bf": "bfseries", "it": "itshape", "rm": "rmfamily", "sf": "sffamily"}
+_STYLE_IN_BOLD = re.compile(r"\\(?:bm|boldsymbol)\b[^$=]{0,20}?\\text(bf|it|rm|sf)\b")
 _INDICATOR = re.compile(r"\\mathbb\s*\{?1")
 _POINTER = re.compile(r"\\(cite|(?:eq|auto|page)?ref)\*?\s*(?:\[[^][]*\]\s*)?\{([^{}\\#]*)\}")
 # A package that the deck does not load may have brought these libraries to the paper.
@@ -58,8 +59,9 @@ def library_lines(needs: Needs, text: str, target: Target) -> Iterator[str]:
 def late_lines(needs: Needs, text: str, paper: Paper) -> Iterator[str]:
     if "\\emph" in text and any("\\emph" in found[0] for found in _MATHS.finditer(text)):
         yield r"\renewcommand<>{\emph}[1]{\textit#2{#1}} % Beamer's fails in maths."
-    if needs.loads("bm") and _STYLE_IN_BOLD.search(text):
-        yield r"\forcsvlist{\MakeRobust}{\textbf, \textit, \textrm, \textsf} % For use in \bm."
+    for style in sorted(set(_STYLE_IN_BOLD.findall(text))) if needs.loads("bm") else ():
+        switch = _SWITCHES[style]
+        yield rf"\DeclareTextFontCommand{{\text{style}}}{{\{switch}}} % Beamer's fails in \bm."
     if _INDICATOR.search(text) and not (needs.loads("bbold") or needs.loads("unicode-math")):
         # The AMS font has another symbol where the paper's font has the digit.
         yield r"\let\amsbb\mathbb\renewcommand{\mathbb}[1]{\ifx1#1\mathbf{1}\else\amsbb{#1}\fi}"

@@ -93,7 +93,7 @@ class Needs:
         if latex.startswith("\\lst"):
             self._variables |= uses.commands
         for code in listings(latex) if self._has_escapes(latex) else ():
-            names = sorted(scan(code.replace("%", "")).commands)
+            names = sorted(scan(re.sub("[%@]", " ", code)).commands)
             self._variables.update(names)
             self._queue.append("".join(f"\\{name}" for name in names))
         live = live_text(latex)
@@ -150,19 +150,16 @@ class Needs:
         if any(map(self.loads, packaged)) or not set(holders).isdisjoint(stock.companion_files):
             return
         of_class = installed.required(sources.get(stock.page_files[0], ""))
-        packaged += [
-            p for p in of_class if p not in packages.LEFT_OUT and packages.supplies(p, name)
-        ]
+        usable = (package for package in of_class if package not in packages.LEFT_OUT)
+        packaged += [package for package in usable if packages.supplies(package, name)]
+        if any(map(self._load, packaged)):
+            return
         found = (installed.find_definition(sources[file], name) for file in holders)
-        if any(map(self._load, packaged)) or self._add_stand_in(
-            name, next(filter(None, found), None)
-        ):
+        if self._add_stand_in(name, next(filter(None, found), None)):
             return
         self.unknown.append(name)
         # It may yet come from a package that neither the index nor this machine has.
-        unread = [
-            package for package in stock.unknown_packages() if f"{package}.sty" not in sources
-        ]
+        unread = [item for item in stock.unknown_packages() if f"{item}.sty" not in sources]
         if holders or not sum(map(self._load, unread)):
             self.undefined.append(name)
 

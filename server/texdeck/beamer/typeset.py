@@ -1,11 +1,11 @@
 """Makes the PDF, and repairs what keeps our own frames from compiling clean."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from texdeck.beamer.anatomy import Anatomy
+from texdeck.beamer.draft import Draft
 from texdeck.beamer.locate import locate, locate_line
 from texdeck.beamer.log import Fault, Kind, Report, mark_lines, read_log
 from texdeck.beamer.preamble import Statement, bar, needed_statements, title_statements
@@ -18,13 +18,6 @@ from texdeck.paper import Problem
 
 Assemble = Callable[[Sequence[str]], str]
 
-_BODY = re.compile(r"^[ \t]*\\begin\s*\{document\}", re.MULTILINE)
-_LANDMARK = re.compile(
-    r"\\begin\{(\w*[vV]erbatim\*?|lstlisting|minted)\}.*?\\end\{\1\}"  # It would print a mark.
-    r"|^[ \t]*\\(?:begin\{frame\}|usepackage|use\w*theme)",
-    re.MULTILINE | re.DOTALL,
-)
-
 
 class Typeset(NamedTuple):
     frames: list[str]
@@ -36,36 +29,6 @@ def typeset(assemble: Assemble, frames: Sequence[str], target: Target, monitor: 
     """Only `frames` may be changed. `assemble` gives the whole deck with them in place."""
     with open_tex(target, monitor) as tex:
         return _Job(assemble, frames, target, monitor, tex).run()
-
-
-class _Draft:
-    """A deck's text, and the lines at which our frames and statements begin."""
-
-    def __init__(self, text: str, frames: Sequence[str], statements: Sequence[Statement]) -> None:
-        self.text = text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        body = _BODY.search(text)
-        self.head = text[: body.start()] if body else ""
-        self.body_line = self._line(len(self.head))
-        self.marks = {
-            self._line(found.start()) for found in _LANDMARK.finditer(text) if not found[1]
-        }
-        self.marks |= {self.body_line, self.body_line + 1}
-        self.frames = dict(self._place(frames, len(self.head), len(text)))
-        places = self._place([item.latex for item in statements], 0, len(self.head))
-        self.statements = {line: statements[index] for line, index in places}
-
-    def _place(self, parts: Sequence[str], start: int, end: int) -> Iterator[tuple[int, int]]:
-        taken: dict[str, int] = {}  # Two frames may be alike.
-        for index, part in enumerate(parts):
-            at = self.text.find(f"\n{part}\n", taken.get(part, start), end)
-            if at >= 0:
-                taken[part] = at + 1
-                line = self._line(at + 1)
-                self.marks |= {line, line + part.count("\n") + 1}
-                yield line, index
-
-    def _line(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
 
 
 class _Job:
@@ -102,16 +65,14 @@ class _Job:
             self._monitor.warn(problem)
         return Typeset(self._frames, text, self._tex.pdf.read_bytes())
 
-    def _draft(self, text: str, frames: Sequence[str]) -> _Draft:
-        statements = needed_statements(frames, self._target) + title_statements(
-            frames, self._target
-        )
-        return _Draft(text, frames, statements)
+    def _draft(self, text: str, frames: Sequence[str]) -> Draft:
+        needed = needed_statements(frames, self._target)
+        return Draft(text, frames, needed + title_statements(frames, self._target))
 
     def _pass(self, text: str, marks: set[int]) -> Report:
         return read_log(self._tex.run(mark_lines(text, marks)), self._tex.labels())
 
-    def _mend(self, draft: _Draft, faults: Sequence[Fault]) -> None:
+    def _mend(self, draft: Draft, faults: Sequence[Fault]) -> None:
         """Takes one step: the preamble first, then errors in frames, then overflows."""
         first = next((fault for fault in faults if fault.kind is Kind.ERROR), None)
         if first and first.mark in draft.statements:
@@ -129,7 +90,7 @@ class _Job:
             self._mend_frames(draft, failed, overflowing)
 
     def _mend_frames(
-        self, draft: _Draft, failed: dict[int, Fault], overflowing: Mapping[int, Fault]
+        self, draft: Draft, failed: dict[int, Fault], overflowing: Mapping[int, Fault]
     ) -> None:
         for index in [index for index in failed if "\\titlepage" in self._frames[index]]:
             fault = failed.pop(index)
@@ -157,7 +118,7 @@ class _Job:
             self._monitor.report("Repairing frames")
             self._tex.forget()
             text = "\n".join([f"{head}\\begin{{document}}", *rest, "\\end{document}\n"])
-            draft = _Draft(text, rest, ())
+            draft = Draft(text, rest, ())
             report = self._pass(text, draft.marks)
             reached = [line for line in draft.frames if line in report.reached]
             results += [[f for f in report.faults if f.mark == line] for line in reached]
@@ -165,7 +126,7 @@ class _Job:
                 results.append(report.faults)
         return results
 
-    def _search_preamble(self, draft: _Draft, fault: Fault) -> None:
+    def _search_preamble(self, draft: Draft, fault: Fault) -> None:
         """Packages run some of their code at \\begin{document}, where TeX cannot name them."""
         for statement in draft.statements.values():
             frames = bar(statement, self._frames)
