@@ -20,7 +20,6 @@ from transformers import BartForConditionalGeneration
 
 from texdeck.cli.main import main as run_texdeck
 from texdeck.compose.gains import ExactGain
-from texdeck.compose.material import Material
 from texdeck.compose.segmentation import segment
 from texdeck.models import pool
 from texdeck.models.download import fetch
@@ -36,7 +35,6 @@ from texdeck.reader.read import read_paper
 OPTIONS = Options(device="cpu")
 SOURCES = (summariser_source(OPTIONS), expander_source(OPTIONS))
 START, PAD, END = 0, 1, 2
-# The peer's fastest batches.
 DECODING_BATCH = 16
 SCORING_BATCH = 4
 
@@ -159,7 +157,7 @@ def estimate_reference(root: Path, samples: int) -> dict[str, float]:
 def list_blocks(root: Path) -> list[str]:
     """What exact scoring reads if the shortest blocks merge first, and only down to the maximum.
 
-    The true order needs the models. This one gives the fewest and shortest blocks.
+    The true order needs the models. This one keeps the blocks few and short.
     """
     blocks: list[str] = []
 
@@ -172,7 +170,9 @@ def list_blocks(root: Path) -> list[str]:
         summarise=summarise,
         losses=lambda pairs: [len(text) ** 2 for _, text in pairs],
     )
-    runs = [part.paragraphs for part in Material(read_paper(root)).parts if part.paragraphs]
+    # The thesis selects nothing: it reads the whole body.
+    body = (each for each in read_paper(root).sections if not (each.abstract or each.appendix))
+    runs = [section.paragraphs for section in body if section.paragraphs]
     segment(runs, ExactGain(models), *OPTIONS.slide_bounds)
     return blocks
 

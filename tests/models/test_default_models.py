@@ -19,25 +19,34 @@ OTHER = (
     "Lichens grow by less than a millimetre a year. Their size therefore dates the stone on which"
     " they sit. We measured 300 of them on dated gravestones, and fitted a growth curve."
 )
+PAIRS = [(SUMMARY, TEXT), ("Lichens grow slowly, so their size dates the stone.", OTHER)]
+
+
+def drift(source, reference, precision, pairs):
+    """docs/models.md quotes what this prints."""
+    errors = np.abs(np.subtract(*log_probabilities(source, reference, precision, pairs)))
+    print(f"{source}, {precision}, {len(errors)} tokens: {errors.mean():.2g}, {errors.max():.2g}")
+    return errors
 
 
 @pytest.mark.parametrize(
-    ("source", "pair"),
-    [(summariser_source(OPTIONS), (TEXT, SUMMARY)), (expander_source(OPTIONS), (SUMMARY, TEXT))],
+    ("source", "pairs"),
+    [
+        (summariser_source(OPTIONS), [pair[::-1] for pair in PAIRS]),
+        (expander_source(OPTIONS), PAIRS),
+    ],
     ids=["summariser", "expander"],
 )
-def test_they_agree_with_transformers(source, pair, monkeypatch, tmp_path):
+def test_they_agree_with_transformers(source, pairs, monkeypatch, tmp_path):
     reference = load(fetch(source.base, source.base_name, Monitor()))
     if source.adapter:
         reference = PeftModel.from_pretrained(reference, source.adapter).eval()
-    pairs = [pair, (OTHER, OTHER)]
-    ours, theirs = log_probabilities(source, reference, "int8", pairs)
-    assert np.abs(np.subtract(ours, theirs)).mean() < 0.4
+    assert drift(source, reference, "int8", pairs).mean() < 0.3
 
     monkeypatch.setenv("TEXDECK_MODELS", str(tmp_path))
-    ours, theirs = log_probabilities(source, reference, "float32", pairs)
+    errors = drift(source, reference, "float32", pairs)
     next(tmp_path.glob("*/model.bin")).unlink()  # pytest keeps its folders, and this is large.
-    assert ours == pytest.approx(theirs, abs=1e-3)
+    assert errors.max() < 1e-3
 
 
 def test_summaries_are_whole_sentences_of_their_own_text_alone():

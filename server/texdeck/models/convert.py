@@ -146,7 +146,7 @@ class _Converter:
 def _quantise(rows: Tensor) -> tuple[np.typing.NDArray[np.int8], Tensor]:
     """Scales each row so that its largest value becomes 127."""
     largest = np.abs(rows).max(axis=1)
-    scale = np.float32(127) / np.where(largest > 1e-30, largest, np.float32(127))
+    scale = (127 / np.where(largest > 1e-30, largest, 127)).astype(np.float32)
     return np.rint(rows * scale[:, None]).astype(np.int8), scale
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
-from huggingface_hub.utils import tqdm
+from huggingface_hub.utils.tqdm import tqdm
 
 from texdeck.errors import TexdeckError
 from texdeck.models.sources import TOKENIZER_FILES, WEIGHT_FILES, read_bart_config, read_shards
@@ -92,7 +92,7 @@ class _Progress(tqdm):
     finished = 0  # The bytes of the files before this one.
 
     def __init__(self, *, total: int | None = None, **_: Any) -> None:
-        super().__init__(total=total, disable=True)
+        super().__init__(total=total, disable=True)  # type: ignore[no-untyped-call]
 
     def update(self, n: float | None = 1) -> None:
         self.n += n or 0

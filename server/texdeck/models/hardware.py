@@ -17,7 +17,7 @@ _CUDA_LIBRARIES = {
     "win32": ("nvcuda.dll", "cublas64_12.dll"),
 }
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def choose_device(options: Options) -> str:
@@ -40,7 +40,7 @@ def tune_process() -> None:
     if glibc := _glibc():
         # Every layer frees buffers that the next one needs again. Keeping them in one heap
         # spares the page faults of getting them back from the system.
-        glibc.mallopt(_M_MMAP_THRESHOLD, 1 << 30)
+        glibc.mallopt(_M_MMAP_MAX, 0)
         glibc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         glibc.mallopt(_M_ARENA_MAX, 1)
         # The libraries' own pools would only hold more memory on top of that.

@@ -53,11 +53,12 @@ class Runner:
         self._device = device
         self._workers = workers
         self._threads = threads
+        tune_process()
         self._executor = ThreadPoolExecutor(self._workers)
         self._loaded: list[Any] = []
         self._loading = self._executor.submit(self._load)
-        # A thread of CTranslate2 that outlives the interpreter aborts the process.
-        weakref.finalize(self, self._loaded.clear)
+        # This runs at exit too: a thread of CTranslate2 that outlives Python aborts the process.
+        weakref.finalize(self, _unload, self._loaded)
 
     def generate(
         self, jobs: Sequence[tuple[str, Decoding]], monitor: Monitor
@@ -114,7 +115,6 @@ class Runner:
         return self._loaded[0]
 
     def _load(self) -> None:
-        tune_process()
         import ctranslate2
 
         translator = ctranslate2.Translator(
@@ -184,7 +184,8 @@ class Search:
     def step(self, step: Any) -> bool:
         if step.batch_id == len(self.jobs):
             return True  # It only sets the width.
-        ids, (source, decoding) = self.ids[step.batch_id], self.jobs[step.batch_id]
+        row: int = step.batch_id
+        ids, (source, decoding) = self.ids[row], self.jobs[row]
         ids.append(step.token_id)
         if self.stop.is_set() or len(ids) >= decoding.most_tokens:
             return True
@@ -198,6 +199,11 @@ class Search:
             (self.tokens.decode(ids), len(ids) >= decoding.most_tokens)
             for ids, (_, decoding) in zip(self.ids, self.jobs, strict=True)
         ]
+
+
+def _unload(translators: list[Any]) -> None:
+    translators.clear()
+    return_memory()
 
 
 def _fill_batches(widths: list[int], decodings: list[Decoding], budget: int) -> list[list[int]]:
