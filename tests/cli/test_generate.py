@@ -85,6 +85,13 @@ def test_a_wrong_call_gets_one_line(draft, texdeck, words, status, message):
     assert message in result[2]
 
 
+def test_an_empty_flag_restores_the_default(draft, texdeck):
+    texdeck(*GENERATE, "--theme", "Madrid")
+    assert "Madrid" in draft.deck
+    texdeck(*GENERATE, "--theme", "")
+    assert "Madrid" not in draft.deck
+
+
 def test_a_pdf_without_tex_fails_but_leaves_the_deck(draft, texdeck, monkeypatch):
     monkeypatch.setenv("PATH", "")
     status, _, message = texdeck(*GENERATE, "--pdf")

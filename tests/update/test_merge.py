@@ -210,6 +210,21 @@ def test_a_new_item_joins_the_frame_of_its_list(tmp_path):
     assert f"\\item {sentence('new')[:-1]}" in draft.frame(sentence(0))
 
 
+def test_a_figure_gets_its_frame_when_its_file_arrives(draft):
+    figure = "\\begin{figure}\\input{hull}\\caption{The shape of the hull.}\\end{figure}"
+    draft.revise(paragraph("2a"), f"{paragraph('2a')}\n\n{figure}")
+    assert draft.generate().changes.added == []
+    draft.root.with_name("hull.tex").write_text("\\rule{8cm}{4cm}")
+    assert draft.generate().summary == "Updated slides.tex: 1 added."
+    assert "hull" in draft.deck
+
+
+def test_a_frame_is_known_by_its_marker_across_the_authors_comments(draft):
+    draft.polish(draft.frame(TWO_A), f"% Say this slowly.\n{own_frame('All new')}")
+    draft.revise(TWO_A, sentence("other"))
+    assert [frame.title for frame in draft.generate().survey.stale] == ["All new"]
+
+
 def test_a_draft_that_has_grown_gets_its_summary(tmp_path):
     draft = Draft(tmp_path, sections(1))
     draft.generate()

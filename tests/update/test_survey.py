@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from support.drafts import Draft, own_frame, sentence
 from texdeck import pipeline
+from texdeck.update.bullets import wording
 
 
 @pytest.fixture
@@ -38,6 +41,15 @@ def test_a_bullet_that_the_author_added_has_no_sentence(draft):
     said = draft.quoted("2a")[:-1]
     draft.polish(f"\\item {said}", f"\\item Hello there\n\\item {said}")
     assert draft.survey().sentence_at(line_of(draft.deck, "Hello there")) is None
+
+
+def test_a_rewrite_is_asked_for_the_old_words_with_the_new_number(draft):
+    said = draft.quoted("2a")
+    renumbered = re.sub(r"\d+", "3.5", said)[:-1]
+    draft.revise(said, f"{renumbered}; we leave other ships for later.")
+    standing = draft.survey().standing
+    (frame,) = filter(standing.is_outdated, standing.frames)
+    assert renumbered in wording(frame).values()
 
 
 def test_a_paragraph_leads_to_its_frame(draft):

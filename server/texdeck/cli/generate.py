@@ -43,7 +43,9 @@ def read_request(arguments: argparse.Namespace) -> pipeline.Request:
     for option in OPTIONS.values():
         value = getattr(arguments, option.attribute, None)
         if value is not None:
-            given[option.camel] = option.parse(value, Path.cwd(), f"--{option.name}")
+            is_path = option.takes_path and value
+            where = f"--{option.name}"
+            given[option.camel] = option.parse(value, Path.cwd(), where) if is_path else value
     return pipeline.Request(arguments.paper, given)
 
 

@@ -49,7 +49,7 @@ def trace_items(frame: Frame) -> list[tuple[Item, Sentence]]:
 
 def wording(frame: Frame) -> dict[Sentence, str]:
     """The words of each sentence that the frame shows, so that a rewrite shows the same part."""
-    shown = defaultdict(list)
+    shown: defaultdict[Sentence, list[str]] = defaultdict(list)
     for item, sentence in trace_items(frame):
         shown[sentence] += item.text.split()
     return {sentence: _still_there(words, sentence) for sentence, words in shown.items()}

@@ -114,8 +114,7 @@ def read_ledger(text: str) -> Ledger | None:
     version = max((int(found[1]) for found in openings), default=0)
     if version > FORMAT:
         raise TexdeckError(
-            # The server reads the same deck after each keystroke in the paper.
-            f"The deck is in format {version}, newer than format {FORMAT}, which this texdeck reads. "
+            f"The deck is in format {version}, newer than this texdeck's format {FORMAT}. "
             "Upgrade texdeck to update it."
         )
     entries = _entries(text[openings[-1].start() :] if openings else text)

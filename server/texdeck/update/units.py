@@ -64,7 +64,7 @@ _PARTS: WeakKeyDictionary[Paragraph | Visual, tuple[Part, ...]] = WeakKeyDiction
 
 
 def read_units(paper: Paper) -> list[Unit]:
-    """In the paper's order. What the author has marked `skip` counts as absent."""
+    """In the paper's order. What is marked `skip`, or lacks its image, counts as absent."""
     units: list[Unit] = []
     above: list[Section] = []
     for section in paper.sections:
@@ -73,7 +73,8 @@ def read_units(paper: Paper) -> list[Unit]:
         inherited = any(is_demanded(outer.directives) for outer in above)
         for item in _items(section):
             demanded = is_demanded(item.directives)
-            if not item.directives.skip and (demanded or not skipped):
+            absent = item.directives.skip or (isinstance(item, Visual) and item.broken)
+            if not absent and (demanded or not skipped):
                 if item not in _PARTS:
                     _PARTS[item] = tuple(_parts(item))
                 units.append(Unit(item, section, len(units), _PARTS[item], demanded or inherited))
@@ -120,7 +121,7 @@ def _parts(item: Paragraph | Visual) -> Iterator[Part]:
             yield Part(code(item.labels[0], PART_CODE), "", item.source)
         # In code, indentation and line breaks have a meaning.
         body = item.latex if item.kind is VisualKind.LISTING else "".join(item.latex.split())
-        yield Part(code(body + "?" * item.broken, PART_CODE), item.latex, item.source)
+        yield Part(code(body, PART_CODE), item.latex, item.source)
         for panel in item.parts:
             yield from _parts(panel)
     if heading:
