@@ -104,9 +104,11 @@ def caption_title(visual: Visual) -> Phrase:
 def beyond_title(caption: Phrase, title: Phrase) -> Phrase:
     """The caption without a first sentence that the title already says."""
     said = [word.text.lower() for word in title]
-    if not said or [word.text.lower() for word in caption[: len(said)]] != said:
+    texts = [word.text.lower() for word in caption]
+    start = int(texts[:1] != said[:1] and texts[:1] in (["a"], ["an"], ["the"]))
+    if not said or texts[start : start + len(said)] != said:
         return caption
-    rest = caption[len(said) :]
+    rest = caption[start + len(said) :]
     return rest[1:] if not rest or rest[0].text == "." else caption
 
 
@@ -243,8 +245,12 @@ def _heads(tokens: Tokens, at_phrases: bool = True) -> Iterator[Tokens]:
 def _topics(tokens: Tokens) -> Iterator[Tokens]:
     """Openings that only name the subject, for a title with the caption under it."""
     for start, _ in () if _is_statement(tokens) else reversed(_TOPIC_BREAK.spans(tokens)):
-        if start > 1 + (tokens[0].tag == "DT") and _is_complete(tokens[:start], ()):
-            yield from () if tokens[start].depth else (tokens[:start],)
+        head = tokens[:start]
+        # It cannot end as "Yield for the set" does, before "of beds".
+        dangles = tokens[start].text == "of" and any(token.tag == "IN" for token in head)
+        is_long = start > 1 + (tokens[0].tag == "DT")
+        if is_long and not dangles and not tokens[start].depth and _is_complete(head, ()):
+            yield head
 
 
 def _is_statement(tokens: Tokens) -> bool:

@@ -53,7 +53,7 @@ class Figure:
         return None
 
     def split(self, room: Room) -> list[Placed]:
-        count = len(self._groups)
+        count = 1 if self._keeps_places else len(self._groups)
         for frames in range(2, min(count, MOST_FRAMES) + 1):
             step = ceil(count / frames)
             placed = [

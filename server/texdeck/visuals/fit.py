@@ -89,10 +89,10 @@ class Fitter:
             return []
         for words in (caption, ()):
             room = self._room(self._page.width, self._page.height, words)
-            placed = shape.place(room._replace(smallest=SMALLEST_BACKUP_TYPE))
-            frames = (
-                [placed] if placed else shape.split(room._replace(smallest=SMALLEST_BACKUP_TYPE))
-            )
+            room = room._replace(smallest=SMALLEST_BACKUP_TYPE)
+            frames = list(filter(None, [shape.place(room)]))
+            if not frames or frames[0].comfort < _CUT_BELOW[VisualKind.FIGURE]:
+                frames = shape.split(room) or frames
             if 0 < len(frames) <= MOST_FRAMES:
                 options = (_Option(frame, Layout.ALONE) for frame in frames)
                 return [self._exhibit((visual,), option, words, cut=False) for option in options]
