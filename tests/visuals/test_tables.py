@@ -124,3 +124,9 @@ def test_a_deluxetable_loses_its_hidden_column_and_keeps_its_maths():
 )
 def test_a_column_of_numbers_has_room_for_every_cell(column, cell, expected):
     assert f"{{l{expected}}}" in shown(fit(table(f"l{column}", [f"Beans & {cell}", "Peas & 1"])))
+
+
+def test_a_regression_table_with_stars_keeps_all_its_columns():
+    cell = r" & 0.123\ifmmode^{***}\else\(^{***}\)\fi"
+    exhibit = fit(table("l*{5}{D{.}{.}{-1}}", ["Rain" + cell * 5, "Sun" + " &" * 5]))
+    assert not exhibit.cut

@@ -88,6 +88,7 @@ SILENT = command_table(
     ("", "limits nolimits nonumber notag hfill hfil vfill itshape it em sffamily sf normalfont"),
     ("", "upshape slshape selectfont boldmath allowbreak nobreak not mathstrut middle qedhere"),
     ("", "hline smallskip medskip bigskip scriptstyle scriptscriptstyle ignorespaces unskip -"),
+    ("", "ifmmode fi"),
     ("", "/ ' ` ^ \" ~ = . c v u H r k"),
     ("m", "label tag vspace vphantom index cline hhline noalign mathclap rlap llap"),
     ("om", "color cellcolor rowcolor arrayrulecolor"),

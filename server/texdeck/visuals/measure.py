@@ -194,6 +194,8 @@ class _Line:
             box = line_box(cursor.argument(), style._replace(face=face, level=level))
             margin = Box(0.25 if name == "\\operatorname" else 0)
             self._put(beside((box, margin)), stacks=node.latex.endswith("*") and level == 0)
+        elif name == "\\else":  # Only one branch of a condition is printed.
+            next((node for node in cursor if node.name == "\\fi"), None)
         elif name in glyphs.SILENT:
             cursor.arguments(glyphs.SILENT[name])
         elif name in glyphs.TRANSPARENT:

@@ -80,12 +80,12 @@ def _entries(table: Tabular, row: Row, size: Size, in_head: bool) -> Iterator[_E
 def _entry(start: int, cell: Cell, column: Column, size: Size, in_head: bool) -> _Entry:
     style = TEXT._replace(size=size)
     latex = f"{column.before} {cell.latex}{column.after}" if column.before else cell.latex
-    is_number = column.align[0] in "SDd" and not latex.startswith("{")
+    is_number = column.align[0] in "SDd" and latex[:1] not in ("", "{")
     boxes = latex_boxes(f"${latex}$" if is_number else latex, style)
     lines = break_lines(boxes, inf) if NEWLINE in boxes else [beside(boxes)]
     natural = max((line.width for line in lines), default=0)
     if is_number and column.centres_point:
-        sides = (beside(latex_boxes(f"${side}$", style)).width for side in latex.split(".", 1))
+        sides = (beside(latex_boxes(f"${side} $", style)).width for side in latex.split(".", 1))
         natural = 2 * max(sides) + 0.3
     least, floor = natural, 0 if in_head else _SHORTEST_WRAPPED
     if natural > floor and cell.rows == 1 and column.can_wrap:
@@ -122,8 +122,9 @@ def _row_height(row: list[_Entry], paragraphs: dict[tuple[int, int], float], siz
     for entry in row:
         if entry.cell.rows != 1:
             continue
-        width = paragraphs.get((entry.start, entry.cell.span))
-        lines = break_lines(entry.boxes, width / size.em) if width else [entry.line]
+        width = paragraphs.get((entry.start, entry.cell.span)) if paragraphs else None
+        wraps = width and (entry.has_breaks or entry.natural > width)
+        lines = break_lines(entry.boxes, width / size.em) if width and wraps else [entry.line]
         if lines:
             below = max(lines[-1].depth * size.em, 0.3 * size.line)
             height = max(height, lines[0].height * size.em)

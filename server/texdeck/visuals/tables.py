@@ -122,8 +122,10 @@ class Table:
 
     def _note_height(self, room: Room) -> float:
         """Zero if it has no note, or one too long to show."""
-        height = lines_height(latex_boxes(self._note, TEXT), room.width, SCRIPT)
-        return height + 4 if 0 < height <= _LONGEST_NOTE else 0
+        boxes = latex_boxes(self._note, TEXT)
+        if not 0 < lines_height(boxes, room.page.width, SCRIPT) <= _LONGEST_NOTE:
+            return 0
+        return lines_height(boxes, room.width, SCRIPT) + 4
 
     def _place(self, table: Tabular, room: Room) -> Placed | None:
         note = self._note_height(room)
@@ -149,17 +151,22 @@ class Table:
     ) -> Iterator[tuple[float, Size, float, float]]:
         has_scripts = any(_SCRIPTS.search(cell.latex) for row in table.rows for cell in row.cells)
         smallest = SMALLEST_TYPE if has_scripts and not room.is_backup else SCRIPT.points
+        best = 0.0
         for size in TEXT_SIZES:
             if len(table.rows) * size.line > free and size is not SCRIPT:
                 continue
             for step, padding in enumerate(_PADDINGS):
+                comfort = (1 - 0.04 * step**2) * min(1.02, size.points / SMALL.points)
+                if comfort <= best:
+                    break
                 setting = self._set(table, size, padding, room)
                 scale = min(1, room.width / setting.width, free / setting.height)
                 if scale == 1 or (size is SCRIPT and scale * smallest >= room.smallest + 0.2):
-                    cost = (_WRAPPING_COST if setting.paragraphs else 1) * (1 - 0.04 * step**2)
-                    yield cost * min(1.02, scale * size.points / SMALL.points), size, padding, scale
-                    if cost == 1 and scale == 1:
-                        return
+                    comfort *= scale * (_WRAPPING_COST if setting.paragraphs else 1)
+                    best = max(best, comfort)
+                    yield comfort, size, padding, scale
+                if not setting.paragraphs and setting.width <= room.width:
+                    break  # Less padding would not make it any lower.
 
 
 def natural_size(table: Tabular, limit: float = inf) -> tuple[str, float, float]:

@@ -49,7 +49,6 @@ _PAGE_TUNING = command_table(
 )
 _ROW_ENDS = ("\\\\", "\\tabularnewline", "\\cr")
 _LONGTABLE_PARTS = ("\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot")
-_STARS = re.compile(r"\\\((\^\{[*+]+\})\\\)")
 _DEEPEST_HEADER = 4
 _MOST_COLUMNS = 60
 
@@ -235,5 +234,4 @@ def _cell(nodes: Nodes, types: ColumnTypes) -> Cell:
             text = f"\\parbox{{8em}}{{\\raggedright {text}}}"
         rows = re.match(r"\s*-?\d{1,3}", source(count))
         return Cell(text, rows=int(rows[0]) or 1 if rows else 1)
-    # Stars of significance, in a form that also works in a column of maths.
-    return Cell(_STARS.sub(r"\\ensuremath{\1}", one_line(trimmed(nodes))))
+    return Cell(one_line(trimmed(nodes)))
