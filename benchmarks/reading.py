@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from texdeck.reader.read import Reader
 
-REPEATS = 5  # The median counts.
+REPEATS = 3  # The median counts.
 COPIES = 10
 BODY = re.compile(
     r"(\\begin\{document\}.*?)(\\(?:section|chapter|input|include)\b.*?)"

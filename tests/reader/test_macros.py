@@ -31,6 +31,13 @@ from texdeck.paper import VisualKind, plain_text
             r"Got \res{1}.",
             "Got 42.",
         ),
+        (
+            r"\def\each#1{\ifx\each#1\else\expandafter\def\csname v#1\endcsname{#1}"
+            r"\expandafter\each\fi}\each xy\each\def\z{z}",
+            r"\vx\vy\z",
+            "xyz",
+        ),
+        (r"\newfontfamily\code{Mono}", r"A {\code typed} word", "A typed word"),
         (r"\def\a{outer}", r"{\def\a{inner}\a} \a", "inner outer"),
         (
             r"\providecommand\a{one}\providecommand\a{two}\renewcommand\t{tee}",

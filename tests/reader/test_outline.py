@@ -39,7 +39,7 @@ def test_text(tmp_path, capsys):
         "p.tex:5: [Equation]",
         "p.tex:6: - Often.",
     ]
-    assert "warning: p.tex:4: no label is named gone" in err
+    assert "p.tex:4: no label is named gone" in err
 
 
 def test_a_missing_file(tmp_path, capsys):

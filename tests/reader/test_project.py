@@ -105,7 +105,7 @@ def test_a_declared_encoding_is_used_and_an_undeclared_one_is_named(tmp_path):
     ("name", "content", "message"),
     [
         ("other.tex", None, "does not exist"),
-        ("paper.pdf", b"%PDF-1.5\n\0\xff", "is not LaTeX"),
+        ("paper.pdf", b"%PDF-1.5\n" + b"\0\xff" * 20, "is not LaTeX"),
         ("paper.tex", document("Text.").encode("utf-16"), "UTF-8"),
         ("notes.txt", "Shopping list", "is not a LaTeX paper"),
         ("notes.tex", "Shopping list", "is not a LaTeX paper"),

@@ -177,3 +177,8 @@ def test_a_file_name_in_another_case_will_do(tmp_path):
     body = r"Text. \begin{figure}\includegraphics{plot}\end{figure}"
     read = read_paper(write_project(tmp_path, {"paper.tex": document(body), "Plot.pdf": ""}))
     assert [file.lower() for file in next(read.visuals()).files] == ["plot.pdf"]
+
+
+def test_a_toggle_is_decided_inside_a_picture():
+    [figure] = visuals(r"\begin{tikzpicture}\iftoggle{t}{a}{b}\end{tikzpicture}", r"\newtoggle{t}")
+    assert figure.latex == r"\begin{tikzpicture}b\end{tikzpicture}"

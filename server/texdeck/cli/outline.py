@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     text = json.dumps(_as_json(paper), indent=2) if arguments.json else "\n".join(_lines(paper))
     say(text, sys.stdout)
     for problem in paper.problems:
-        say(f"warning: {problem}", sys.stderr)
+        say(str(problem), sys.stderr)
     return 0
 
 

@@ -135,6 +135,9 @@ def _choose(command: Node, cursor: Cursor, state: State, expand: Expand, negated
         return len(pending)
     branches = [pending[b + 1 : a][::-1] for a, b in zip(cuts, [*cuts[1:], end], strict=True)]
     del pending[end:]
+    for branch in branches:
+        if len(branch) > 1 and branch[-2][:2] == (COMMAND, "expandafter"):
+            del branch[-2]  # It only stepped over the \else or \fi, which are gone.
     branches.append([])
     if name == "ifmmode":
         groups = (Node(GROUP, "", command.source, tuple(branch)) for branch in branches[1::-1])

@@ -81,6 +81,8 @@ _FOLLOWED = frozenset().union(
 )
 _SPECIAL = _FOLLOWED.union(_PRIMITIVES, loading.COMMANDS, glossary.COMMANDS, CITATIONS, ARITIES)
 _POINTERS = frozenset().union(CITATIONS, REFERENCES, glossary.COMMANDS, ("label",))
+# A picture cannot set these for itself.
+_DECIDED_IN_PICTURES = table("iftrue iffalse iftoggle nottoggle ifbool notbool")
 _SWITCH = re.compile("if|.+(?:true|false)$")
 
 
@@ -289,7 +291,7 @@ class Expander:
             key = self.expand(cursor.arguments("om")[1])
             state.labels.append(spelling(key))
             out += (node, Node(GROUP, "", node.source, tuple(key)))
-        elif state.picture_depth:
+        elif state.picture_depth and name not in _DECIDED_IN_PICTURES:
             out.append(node)
         elif name in _PRIMITIVES:
             self._primitive(node, cursor, out)
@@ -306,7 +308,7 @@ class Expander:
         elif name in conditionals.COMMANDS or conditionals.is_conditional(
             name, cursor.peek(), state
         ):
-            self._spend(conditionals.follow(node, cursor, state, self.expand) // 4, node.source)
+            self._spend(conditionals.follow(node, cursor, state, self.expand), node.source)
         elif name.endswith(("true", "false")) and name not in state.declared.macros:
             conditionals.set_switch(name, state)
         elif definitions.is_statement(name, state):

@@ -26,6 +26,11 @@ def read_text(path: str, encoding: str = "utf-8", megabytes: int = limits.MOST_M
         raise TexdeckError(f"cannot read {path}: {error.strerror}; check its permissions") from None
 
 
+def is_binary(text: str) -> bool:
+    """UTF-16 counts too, as TeX cannot read it. A stray NUL does not."""
+    return text.count("\0") > 8
+
+
 def buffer_texts(buffers: Buffers | None) -> dict[str, str]:
     return {
         os.path.realpath(path): text.removeprefix("\ufeff")
@@ -112,7 +117,7 @@ class Files:
             )
         if name not in self._lexers:
             self._lexers[name] = Lexer(name, self.syntax)
-        if "\0" in text:
+        if is_binary(text):
             return Lexed((), [Problem(Source(name, 1), "this is not UTF-8 text; save it as such")])
         nodes, problems = self._lexers[name].read(text)
         if "\ufffd" in text:

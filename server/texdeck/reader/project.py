@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from texdeck.errors import SeveralRootsError, TexdeckError
-from texdeck.reader.files import TEX_SUFFIXES, Buffers, buffer_texts, read_text
+from texdeck.reader.files import TEX_SUFFIXES, Buffers, buffer_texts, is_binary, read_text
 
 _MAGIC_ROOT = re.compile(r"^[ \t]*%+ *! *TeX +root *[=:] *(.*\S)", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"%(?<!\\%).*")
@@ -47,7 +47,7 @@ class _Search:
             raise TexdeckError(f"{shown} does not exist; check the path")
         path = self._follow_pointers(path)
         text = self._live(path)
-        if "\0" in text or text.startswith("%PDF"):
+        if is_binary(text):
             raise TexdeckError(f"{shown} is not LaTeX in UTF-8; name the paper's .tex file")
         kind = self._own_class(path)
         if kind and kind not in _SLIDE_CLASSES + _PART_CLASSES and _BODY.search(text):

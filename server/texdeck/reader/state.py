@@ -31,7 +31,6 @@ class Declarations:
     packages: list[Package] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     image_folders: list[str] = field(default_factory=list)
-    input_folders: list[str] = field(default_factory=list)
     bibliographies: list[tuple[str, Source]] = field(default_factory=list)
     syntax: list[tuple[str, str]] = field(default_factory=list)  # Changes to `Syntax`, by field.
     counters: list[Node] = field(default_factory=list)  # A library's commands about numbering.

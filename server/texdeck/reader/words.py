@@ -113,7 +113,7 @@ class _Builder:
                 else:
                     self._command(node, cursor, styles)
             elif kind is GROUP and not node.text:
-                self.add(node.children, styles)
+                self.add(node.children[_opens_with_switch(node) :], styles)
             elif kind is MATH and node.text in ("$", "\\("):
                 self._math(node, styles)
             elif kind is CODE:
@@ -411,6 +411,15 @@ _TABLES = (
     *(vocabulary.STYLES, vocabulary.STYLE_SWITCHES, vocabulary.CITATIONS, vocabulary.REFERENCES),
     *(symbols.TEXT_SYMBOLS, symbols.ACCENTS, symbols.QUANTITIES, symbols.ATOMS),
 )
+
+
+def _opens_with_switch(group: Node) -> bool:
+    """As in {\\codefont word}: an unknown command there changes the font, and prints nothing."""
+    if len(group.children) < 2 or group.children[1].kind is not TEXT:
+        return False
+    first = group.children[0]
+    is_known = is_known_in_text(first.text) or first.text in symbols.MATH_CHARACTERS
+    return first.kind is COMMAND and bool(first.tail) and not is_known
 
 
 def _is_space(node: Node | None) -> bool:
