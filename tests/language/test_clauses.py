@@ -27,6 +27,8 @@ The magnetic brass valve seals the main boiler of the ship in heavy seas
 The old ship carries brass valves, steel hatches, copper pipes, wooden ladders and an anchor
 Pumps are common, and the choice of the seal, which keeps oil inside, is the key to their life
 The magnetic brass valve of the main steam boiler is a fast, widely used and cheap safety device
+The old brass valve reaches a pressure of about 48 in the cold and wet months of each winter season
+The first part is always a valve from the main boiler and any later part is a pipe of the feed pump
 We compare the magnetic valve with the precision and recall scores of the old leak alarm
 """
 

@@ -44,6 +44,8 @@ The valve is quick (under 3 ms)
 We time the whole cycle (which excludes cooling)
 The method suits many (marine) engines
 We use a magnetic valve (MV)
+The crew tested only five (kinds of) pumps
+We found that---in nearly all ports---cold oil seals the valve
 Then we could drain the boiler
 """
 CUTS = r"""
@@ -88,6 +90,8 @@ The crew measures the pressure of the boiler and the time to refill the empty ma
 We insulated the pipes of the main steam boiler, reducing the loss from 64 watts to 32
 Steel valves seal most marine steam boilers, which suits cold oil but ruins the soft gaskets
 The brass valve seals the main boiler and structured metal sheets reflecting the heat of the fire
+The new seal cuts the fuel bill by 3\%, which comes almost exclusively from two long voyages
+The map $f$ sends a pipe to its valve, and we write $+$ because the group of pipes is abelian
 Does the brass valve seal the main boiler, which is the oldest part of the ship?
 """
 FOREIGN = """

@@ -123,7 +123,7 @@ def drop_openings(tokens: Tokens) -> Tokens:
 def _unframe(tokens: Tokens) -> Tokens:
     """What followed "that", or nothing where the frame governs more than one can see."""
     # With no clause after it, "that" points at something: "We confirm that claim".
-    if _SECOND_ACTION.occurs(tokens) or syntax.main_verb(tokens) is None:
+    if syntax.main_verb(tokens) is None or tokens[0].tag == ":" or _SECOND_ACTION.occurs(tokens):
         return ()
     thats = [
         (index + 1, index + 2)
@@ -164,7 +164,9 @@ def _is_dispensable(tokens: Tokens, start: int, end: int) -> bool:
     # An abbreviation or a label is what later bullets use.
     if count_words(inside) == 1 and (len(inside[0].text) < 4 or not inside[0].word.text.islower()):
         return False
-    return inside[0].tag not in ("IN", "CC", "TO") and not syntax.is_guarded(inside)
+    # "(In part)" and "five (kinds of) pumps" read on with the sentence.
+    joined = {inside[0].tag, inside[-1].tag} & {"IN", "CC", "TO"}
+    return not joined and not syntax.is_guarded(inside)
 
 
 def _drop_asides(tokens: Tokens) -> Tokens:

@@ -96,8 +96,10 @@ def _splits_subject(tail: Tokens) -> bool:
     if any(tail[index + 1].tag in FINITE for index in syntax.find_marks(tail[:-1], ",")):
         return not syntax.find_marks(tail, "and")
     is_phrase = tail[0].tag in ("VBN", "VBG") or (_PREPOSITION.match(tail) and tail[1].tag != "WDT")
-    joined = syntax.has_subordinate(tail) or syntax.find_marks(tail, "and", "but", ";", ":", "so")
-    return bool(is_phrase) and syntax.has_verb(tail) and not joined
+    end = min(syntax.find_marks(tail, ",", ";", ":"), default=len(tail))
+    return (
+        bool(is_phrase) and syntax.has_verb(tail[:end]) and not syntax.has_subordinate(tail[:end])
+    )
 
 
 def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
@@ -126,8 +128,10 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
     if first.tag == "WDT" or _RELATIVE.match(tail) or participle or infinitive:
         # "All pumps" must not stand alone where the paper has "all pumps that leak".
         return _AT_PREPOSITION if _UNIVERSAL.occurs(head[-4:]) else _AT_RELATIVE
-    long = count_words(tail) >= _FEWEST_PHRASE_WORDS
-    return _AT_PREPOSITION if long and _PREPOSITION.match(tail) else 0
+    # A figure stays with the setting that it was measured in.
+    if count_words(tail) < _FEWEST_PHRASE_WORDS or any(t.text == "<num>" for t in head[-3:]):
+        return 0
+    return _AT_PREPOSITION if _PREPOSITION.match(tail) else 0
 
 
 def _follows_comma(predicate: Tokens, tail: Tokens) -> bool:

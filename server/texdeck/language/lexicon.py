@@ -1,5 +1,6 @@
 """What an English word can be by itself: Brill's lexicon, as textblob ships it, and suffixes."""
 
+from bisect import bisect_left
 from functools import cache, lru_cache
 
 from texdeck.language.frequencies import package_file
@@ -53,7 +54,7 @@ _SUFFIX_TAGS = (
 @lru_cache(maxsize=1 << 16)
 def usual_tag(word: str) -> str:
     """The commonest Penn tag of a token's text."""
-    if tag := _OVERRIDES.get(word) or _lexicon().get(word):
+    if tag := _OVERRIDES.get(word) or _listed_tag(word):
         return tag.partition("|")[0]
     if word.endswith(("'s", "s'")):
         return "POS"
@@ -64,7 +65,7 @@ def usual_tag(word: str) -> str:
         return tag if tag in ("NN", "NNS", "VBZ") else "JJ"
     if word.endswith("s") and word[:-1].endswith(_VERB_ENDINGS):
         return "VBZ"
-    if word.endswith("s") and _lexicon().get(word[:-1]) in ("VB", "VBP"):
+    if word.endswith("s") and _listed_tag(word[:-1]) in ("VB", "VBP"):
         return "VBZ"
     return next((tag for endings, tag in _SUFFIX_TAGS if word.endswith(endings)), "NN")
 
@@ -88,20 +89,25 @@ def can_be_third_person(word: str) -> bool:
 
 
 def _is_listed_verb(word: str) -> bool:
-    lexicon = _lexicon()
-    if word in _VERBS or lexicon.get(word) in ("VB", "VBP"):
+    if word in _VERBS or _listed_tag(word) in ("VB", "VBP"):
         return True
-    if len(word) < 3 or lexicon.get(word) not in ("NN", "JJ"):
+    if len(word) < 3 or _listed_tag(word) not in ("NN", "JJ"):
         return False
     stem = word.removesuffix("e")
     forms = (f"{stem}ed", f"{stem}ing", f"{word}{word[-1]}ed", f"{word.removesuffix('y')}ied")
-    return any(lexicon.get(form, "").startswith("VB") for form in forms)
+    return any(_listed_tag(form).startswith("VB") for form in forms)
+
+
+def _listed_tag(word: str) -> str:
+    """Empty for a word that the lexicon lacks. Its capitalised entries are names."""
+    lines, start = _lexicon_lines(), f"{word} "
+    index = bisect_left(lines, start)
+    found = "a" <= word < "{" and index < len(lines) and lines[index].startswith(start)
+    return lines[index].removeprefix(start) if found else ""
 
 
 @cache
-def _lexicon() -> dict[str, str]:
-    # Importing textblob would import nltk, which takes longer than a whole run.
-    lines = package_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8").splitlines()
-    # Capitalised entries are names, and comments start with a semicolon.
-    rows = (line.partition(" ") for line in lines if "a" <= line < "{")
-    return {word: tag for word, _, tag in rows}
+def _lexicon_lines() -> list[str]:
+    # Importing textblob would import nltk, which takes longer than a whole run. Even a dictionary
+    # of all the words costs more than the few searches of one run.
+    return sorted(package_file("textblob", "en/en-lexicon.txt").read_text("utf-8").splitlines())

@@ -96,7 +96,7 @@ def resumes(tail: Tokens) -> bool:
         after = tail[index + 1 :]
         if tail[index - 1].tag == "FW":
             continue
-        verb = after[0].tag == "RB" and after[1:] and after[1].tag in ("VBN", *FINITE)
+        verb = after[0].tag == "RB" and len(after) > 1 and after[1].tag in ("VBN", *FINITE)
         if verb or after[0].tag in FINITE or after[0].text in syntax.COMPLEMENTS:
             return True
         if after[0].tag == "CC" and len(commas) == 1 and not syntax.has_verb(after):
@@ -130,14 +130,11 @@ def _is_list_of_examples(head: Tokens, tail: Tokens) -> bool:
 
 def _is_setting(head: Tokens, tail: Tokens, verb: int) -> bool:
     """Where, for what or with what the authors did something."""
-    if (
-        head[0].text != "we"
-        or not _ACTION.match(head, verb)
-        or _RELATIONAL.occurs(head[verb + 1 :])
-    ):
+    thing = head[verb + 1 :]
+    if head[0].text != "we" or not _ACTION.match(head, verb) or _RELATIONAL.occurs(thing):
         return False
-    # A verb or a bare plural in the object may need the phrase: "for turning A into B".
-    needy = any(token.tag in ("VB", "VBG", "VBN", "WRB") for token in head[verb + 1 :])
+    # A verb in the object may need the phrase: "a tool for comparing A with B".
+    needy = any(token.tag in ("VB", "VBG", "VBN", "WRB") for token in thing)
     second_object = syntax.find_marks(tail, "as", "to", "into", "and")
     return not needy and not second_object and count_words(tail) > 2
 

@@ -15,7 +15,8 @@ class Predictor:
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._features = [str(name) for name in data["features"]]
-        self._model = {"logistic": _Logistic, "tree": _Tree}[data["kind"]](data)
+        kinds: dict[str, type[_Logistic | _Tree]] = {"logistic": _Logistic, "tree": _Tree}
+        self._model = kinds[data["kind"]](data)
 
     def predict(self, rows: Sequence[Mapping[str, float]]) -> list[float]:
         """The probability of the positive class for each row."""

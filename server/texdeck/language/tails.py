@@ -62,7 +62,8 @@ _PAYLOAD = Pattern(
     r"(?:find|show|propos|deriv|achiev|prov|demonstrat|outperform|obtain|conclud|observ|confirm"
     r"|reveal|improv|introduc)(?:e|e?s|ed|n)?|found"
 )
-_ONLY = Pattern("only|merely|just")
+_SECOND_CLAUSE = Pattern(", (?:and|but) (?:we|this|it)")
+_ONLY = Pattern("only|merely|just|solely|exclusively|mostly|mainly|largely")
 _DEFINING = Pattern(r"is|are|where|such that|all|every|any|those|whether|defined?|call(?:ed)?")
 _ENUMERATION = Pattern(
     r"two|three|four|five|both|consists?|composed|comprises?|divided|:|combin\w+"
@@ -73,12 +74,11 @@ def cut_tails(tokens: Tokens) -> Iterator[Tokens]:
     verb = syntax.main_verb(tokens)
     if verb is None:
         return
-    if (parts := syntax.split_predicates(tokens)) and not _limits(
-        parts[0], tokens[len(parts[0]) + 1 :]
-    ):
-        others = (part for part in parts[1:] if _PAYLOAD.occurs(part[:2]))
-        if not any(others) and modifiers.is_rich(parts[0]):
-            yield parts[0]
+    if parts := syntax.split_predicates(tokens):
+        first, *others = parts
+        needed = _limits(first, tokens[len(first) + 1 :]) or any(map(_is_payload, others))
+        if not needed and modifiers.is_rich(first):
+            yield first
     for index in range(verb + 1, len(tokens) - 1):
         head, tail = tokens[:index], tokens[index:]
         if not tail[0].depth and head[-1].tag != "," and _can_go(head, tail, verb):
@@ -133,9 +133,8 @@ def _addition_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
     """For what follows a comma."""
     if len(rest) < 2:
         return False
-    if _REASON.match(rest) or (
-        rest[0].text in ("as", "so") and syntax.starts_with_subject(rest[1:])
-    ):
+    joins_clause = rest[0].text in ("as", "so") and syntax.starts_with_subject(rest[1:])
+    if joins_clause or _REASON.match(rest):
         return _reason_can_go(head, rest)
     if rest[0].text == "and" and not _CONSEQUENCE.match(rest):
         return _conjunct_can_go(head, rest[1:], verb)
@@ -147,6 +146,10 @@ def _addition_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
         # "We tried A, leading to no gain" must not read as if A had worked.
         failed = head[0].text == "we" and syntax.NEGATION.occurs(rest)
         return not failed and not any(token.text == "<num>" for token in rest)
+    return _description_can_go(head, rest, verb)
+
+
+def _description_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
     says_enough = modifiers.names_something(head) or count_words(head) >= _LONG_HEAD_WORDS
     if EXAMPLE.match(rest):
         is_phrase = not syntax.has_verb(rest) or syntax.has_subordinate(rest)
@@ -154,11 +157,11 @@ def _addition_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
     if COMMENT.match(rest):
         defines = syntax.has_maths(rest) and rest[0].text in ("i.e.", "that")
         defines = defines or bool(syntax.find_marks(head[-8:], "same"))
-        return says_enough and not defines
+        # "A gain of 5%, which comes only from two tests" is less than a gain of 5%.
+        lessens = syntax.is_sensitive(head[1:]) and _ONLY.occurs(rest)
+        return says_enough and not (defines or lessens)
     if modifiers.is_apposition(head[verb:], rest):
-        return modifiers.is_rich(head) and not (
-            syntax.is_guarded(rest) and not syntax.has_verb(rest)
-        )
+        return modifiers.is_rich(head) and (syntax.has_verb(rest) or not syntax.is_guarded(rest))
     if rest[0].text == "where":
         return modifiers.is_rich(head) and not syntax.is_guarded(rest)
     participle = rest[0].tag in ("VBG", "VBN") and rest[0].text not in _LIMITING_PARTICIPLES
@@ -175,9 +178,11 @@ def _reason_can_go(head: Tokens, reason: Tokens) -> bool:
     opener = reason[0].text
     if opener in ("since", "as") and not syntax.has_verb(reason):
         return False
-    if opener == "as" and (
-        _NO_REASON.occurs(reason) or syntax.find_marks(head, "as", "same", "such")
-    ):
+    compares = syntax.find_marks(head, "as", "same", "such")
+    if opener == "as" and (compares or _NO_REASON.occurs(reason)):
+        return False
+    # In "..., and we use + because ...", the short clause is there only for its reason.
+    if _SECOND_CLAUSE.occurs(head[-_FEWEST_CONJUNCT_WORDS - 1 :]):
         return False
     if opener in ("in", "so") and syntax.NECESSITY.occurs(head):
         return False
@@ -199,11 +204,15 @@ def _conjunct_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
     """For a second clause or predicate after "and"."""
     if not starts_second_claim(head, rest, verb) or count_words(rest) < _FEWEST_CONJUNCT_WORDS:
         return False
-    if syntax.CONDITION.occurs(rest) or syntax.has_quantity(rest) or _PAYLOAD.occurs(rest[:4]):
+    if syntax.CONDITION.occurs(rest) or _is_payload(rest):
         return False
     # Inside a condition or a definition, every conjunct counts.
     scopes = (syntax.CONDITION, syntax.NEGATION, _DEFINING)
     return not (syntax.has_subordinate(head[verb:]) and any(s.occurs(head[verb:]) for s in scopes))
+
+
+def _is_payload(claim: Tokens) -> bool:
+    return syntax.has_quantity(claim) or _PAYLOAD.occurs(claim[:4])
 
 
 def starts_second_claim(head: Tokens, rest: Tokens, verb: int) -> bool:
@@ -220,9 +229,8 @@ def starts_second_claim(head: Tokens, rest: Tokens, verb: int) -> bool:
         return False
     # In "precision and recall scores" the second word only looks like a verb.
     sure = second.text in AUXILIARIES or second.tag == "MD" or second is not rest[0]
-    if not sure and (second.tag != head[verb].tag or others[0].tag not in _AFTER_VERB):
-        return False
-    if not sure and second.tag == "VBD" and others[0].tag == "JJ":
+    has_object = others[0].tag in _AFTER_VERB and (second.tag, others[0].tag) != ("VBD", "JJ")
+    if not sure and not (has_object and second.tag == head[verb].tag):
         return False
     # "We train, tune and test it": the verbs before share the object.
     items = (head[index + 1] for index in syntax.find_marks(head[:-1], ",") if index > verb)
