@@ -104,6 +104,7 @@ def test_files_are_found_from_another_folder_whatever_its_name(tmp_path):
     target = target_in(folder, body, preamble, output="../talk/slides.tex")
     frames = every_frame(target)
     assert len(frames) == 4
+    frames.append("\\begin{frame}\n\\scalebox{0.5}{\\input{art/plot}}\n\\end{frame}")
     assert faults(assemble(frames, target), target) == []
 
 

@@ -28,7 +28,7 @@ _LAYOUT_NAMES = frozenset(_LAYOUT_COMMANDS.split())
 
 # The statements that define a key, such as a colour: they are needed where the key appears.
 _KEY_DEFINERS = re.compile(
-    r"\\(?:(?:define|provide)color|colorlet|(?:new|set)(?:counter|toggle|bool(?:ean)?)"
+    r"\\(?:(?:define|provide)color|colorlet|(?:new|set)counter"
     r"|lstdefinestyle|tikzstyle|lstdefinelanguage|(?:Declare|Set)SymbolFont\b"
     r"|pgfmathdeclarefunction|pgfplotscreateplotcyclelist)\*?\s*(?:\[[^][]*\]\s*)?\{?([^{}=]+)"
 )

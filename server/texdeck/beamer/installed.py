@@ -13,7 +13,9 @@ from texdeck.beamer.scan import group_end, has_internals, live_text
 _SECONDS = 10
 _DEPTH = 3  # A package, the file with its code, and the parts of that.
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
-_LOADED = re.compile(r"\\(?:LoadClass\w*|input)\s*(?:\[[^][]*\]\s*)?[{ ]([\w.-]+)")
+_LOADED = re.compile(
+    r"\\(?:LoadClass\w*|input|file_(?:input|get):\w+)\s*(?:\[[^][]*\]\s*)?[{ ]([\w.-]+)"
+)
 _REQUIRED = re.compile(r"\\(?:RequirePackage\w*|usepackage)\s*(?:\[[^][]*\]\s*)?\{([^{}\\%]*)\}")
 # Marks of a definition that stands inside another, or that takes room which no fit allows for.
 _OUT_OF_PLACE = re.compile(r"##|\\(?:par|vspace|vskip|\w{3,}skip|caption|newline|item|noindent)\b")
@@ -67,8 +69,8 @@ def required(source: str) -> list[str]:
 
 def mentions(source: str, name: str) -> bool:
     # algorithm2e makes \lWhile and \uIf out of \While and \If.
-    stem = re.sub(r"^[lue]+(?=[A-Z])", "", name)
-    return re.search(rf"{stem}(?<=[\\{{]{stem})(?![A-Za-z@_])", source) is not None
+    stems = {name, re.sub(r"^[lue]+(?=[A-Z])", "", name)}
+    return any(re.search(rf"{stem}(?<=[\\{{]{stem})(?![A-Za-z@_])", source) for stem in stems)
 
 
 def find_definition(source: str, name: str) -> str | None:

@@ -58,6 +58,9 @@ LIKELY = _names("""
     fontspec
     """)
 
+_UNICODE_ALPHABETS = _names("""
+    normal up it rm sf tt bf bb bbit cal scr frak sfup sfit bfup bfit bfcal bfscr bffrak bfsf
+    """)
 # What the index cannot see: column types, commands that a package changes rather than adds, and
 # packages of the larger TeX installations.
 _ADDITIONS = {
@@ -76,6 +79,8 @@ _ADDITIONS = {
     "beamer": "relax protect mathalpha",
     "pgfplots": "axis semilogxaxis semilogyaxis loglogaxis groupplot polaraxis addplot",
     "fontspec": "fontspec newfontfamily newfontface addfontfeature addfontfeatures",
+    "unicode-math": "mathup mathbfup mathbfit mathbfcal mathbfscr mathsfup mathsfit "
+    + " ".join(f"sym{style}" for style in _UNICODE_ALPHABETS),
     "bbm": "mathbbm mathbbmss mathbbmtt",
     "bbold": "mathbb textbb",
     "dsfont": "mathds",

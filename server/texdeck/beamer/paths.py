@@ -40,7 +40,9 @@ def write_input_path(prefixes: Iterable[str]) -> str:
 
 
 def write_table_path(prefix: str) -> str:
-    return f"\\pgfplotsset{{table/search path={{{_list([prefix.rstrip('/')])}}}}}"
+    folder = prefix.rstrip("/")
+    quoted = f'"{folder}"' if " " in folder else folder  # Unlike LaTeX, pgfplots adds no quotes.
+    return f"\\pgfplotsset{{table/search path={{{_list([quoted])}}}}}"
 
 
 def _list(prefixes: Iterable[str]) -> str:
@@ -49,4 +51,8 @@ def _list(prefixes: Iterable[str]) -> str:
 
 def _guard(path: str) -> str:
     """Any character may stand in a folder's name, and must reach the file system as it is."""
-    return re.sub(r"[%#{}~]|(?<=[%#{} ]) ", lambda found: _SPELLINGS[found[0]], path)
+    guarded = re.sub(r"[%#{}~]|(?<=[%#{} ]) ", lambda found: _SPELLINGS[found[0]], path)
+    if "\\csname" not in guarded:
+        return guarded
+    # After a \csname, pdfTeX no longer knows that it is reading a name.
+    return re.sub(r"[^\0-\x7f]+", r"\\detokenize{\g<0>}", guarded)

@@ -79,13 +79,11 @@ _SYMBOLS = {
 
 # Commands with arguments: their signature, and what they print.
 _COMMANDS = {
-    **dict.fromkeys(("mathbbm", "mathds", "symbf", "symbfup", "mathbfup"), ("m", r"\mathbf{#1}")),
-    **dict.fromkeys(("symbfit", "mathbfit", "mathbold", "bi"), ("m", r"\boldsymbol{#1}")),
-    **dict.fromkeys(("symup", "mathup", "symrm"), ("m", r"\mathrm{#1}")),
-    **dict.fromkeys(("symbb", "varmathbb", "vmathbb", "vvmathbb"), ("m", r"\mathbb{#1}")),
-    **dict.fromkeys(("symsf", "tens", "mathbfss", "mathsfbi"), ("m", r"\mathsf{#1}")),
-    "symcal": ("m", r"\mathcal{#1}"),
-    "symit": ("m", r"\mathit{#1}"),
+    **dict.fromkeys(("mathbbm", "mathds", "mathbfup"), ("m", r"\mathbf{#1}")),
+    **dict.fromkeys(("mathbfit", "mathbold", "bi"), ("m", r"\boldsymbol{#1}")),
+    "mathup": ("m", r"\mathrm{#1}"),
+    **dict.fromkeys(("varmathbb", "vmathbb", "vvmathbb"), ("m", r"\mathbb{#1}")),
+    **dict.fromkeys(("tens", "mathbfss", "mathsfbi"), ("m", r"\mathsf{#1}")),
     "vv": ("m", r"\overrightarrow{#1}"),
     "ion": ("m m", r"\mbox{#1\,\textsc{\ifnum0<0#2 \romannumeral#2\else#2\fi}}"),
     "case": ("m m", r"\tfrac{#1}{#2}"),
