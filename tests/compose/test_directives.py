@@ -1,4 +1,5 @@
 import pytest
+
 from support.composing import bullets, compose, filler, long_body, titles
 
 ZEBRAS = "Zebras graze on the open savanna. Striped coats confuse biting flies."

@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.composing import bullets, compose, filler, long_body, titles
 
+from support.composing import bullets, compose, filler, long_body, titles
 from texdeck.errors import TexdeckError
 
 ENGINES = ("rules", "classifier")
@@ -79,7 +79,7 @@ def test_rules_prefers_the_paragraphs_below_headings():
     slides, _ = compose(long_body(), engine="rules", max_slides=9)
     leads = [filler(index, 3).split("\n\n")[0] for index in range(8)]
     assert [slide.paragraphs[0].text for slide in slides] == leads
-    assert {len(slide.bullets) for slide in slides} == {3}
+    assert max(len(slide.bullets) for slide in slides) == 3
 
 
 def test_another_language_falls_back_to_rules():

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
+
 from support.composing import bullets, compose, composer_for, filler, titles
 from support.papers import sentence
-
 from texdeck.compose.standalone import Reliance, reliance
 from texdeck.deck import Recipe, SlideKind
 from texdeck.paper import plain_text
@@ -59,7 +59,8 @@ def test_an_unchanged_slide_is_rebuilt_with_the_same_words():
 
 def test_a_list_stays_a_list_under_its_opening():
     slides, _ = compose(r"""\section{Pumps} A good pump needs three things:
-        \begin{itemize} \item A tight seal. \item A clean filter. \item Steady power. \end{itemize}""")
+        \begin{itemize} \item A tight seal. \item A clean filter. \item Steady power.
+        \end{itemize}""")
     assert [(bullet.depth, bullet.text) for bullet in slides[0].bullets] == [
         (0, "A good pump needs three things"),
         (1, "A tight seal"),
@@ -91,3 +92,26 @@ def test_each_symbol_of_a_formula_gets_its_own_bullet():
     slides, _ = compose(r"""\section{Pumps} The pressure is given by \[ p = F / A , \]
         where $F$ is the force, and $A$ is the area of the piston.""")
     assert bullets(slides)[1:] == ["F is the force", "A is the area of the piston"]
+
+
+FIGURE = r"""\begin{figure} \begin{tikzpicture} \draw (0,0) rectangle (4,3); \end{tikzpicture}
+    \caption{Flow against pump speed.} \label{flow} \end{figure}"""
+
+
+def test_a_result_shows_what_was_found_and_not_what_was_done():
+    slides, _ = compose(
+        rf"""\section{{Introduction}} {filler(0)} \section{{Results}}
+        We measured the flow at each pump speed (Figure~\ref{{flow}}). The brass pump is faster than
+        the steel pump at every speed that the old motor can reach. {FIGURE}""",
+        r"\usepackage{tikz}",
+    )
+    said = bullets(slide for slide in slides if slide.exhibit)
+    assert [text.split()[:3] for text in said] == [["The", "brass", "pump"]]
+
+
+def test_a_remark_about_a_rival_is_no_contribution():
+    slides, _ = compose(rf"""\section{{Introduction}} {filler(0)}
+
+        We propose a pump with a floating seal. Each stroke of a piston pump is driven by a cam.
+        We show that the seal survives ten years at sea.""")
+    assert "cam" not in " ".join(bullets([slides[titles(slides).index("Contributions")]]))

@@ -3,7 +3,6 @@
 import random
 
 from support.papers import paper
-
 from texdeck.compose.composer import Composer
 from texdeck.deck import SlideKind
 from texdeck.models.pool import ModelPool

@@ -1,6 +1,7 @@
 """Picks the subcommand, and turns failures into one line and an exit status."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -24,6 +25,8 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A paper is many small objects with few cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000)
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="texdeck", description="Turn a LaTeX paper into a Beamer deck."
@@ -43,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except TexdeckError as error:
         print(f"texdeck: {error}", file=sys.stderr)
         return error.exit_status
+    except BrokenPipeError:
+        os._exit(1)  # The reader of our output has left, as `head` does. Flushing would fail again.
     except KeyboardInterrupt:
         # A normal exit would wait seconds for the model's batch in flight.
         sys.stdout.flush()

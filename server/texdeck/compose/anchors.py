@@ -29,6 +29,7 @@ _SMALL_PRINT = re.compile(
     r"|(prior|parameter) (\w+ )?(range|value|setting)",
     re.IGNORECASE,
 )
+_POINTS_OUTSIDE = re.compile(r"\b(Eq|Alg|Sec)[a-z]*\.?[ ~]\(?\d", re.IGNORECASE)
 FLOATS = (VisualKind.FIGURE, VisualKind.TABLE, VisualKind.ALGORITHM)
 
 
@@ -120,6 +121,8 @@ def _weight(visual: Visual, mentions: int, home: Part) -> float:
         weight *= _clarity(visual)
     else:
         weight = _KIND_WEIGHTS[visual.kind]
+    if visual.kind is VisualKind.ALGORITHM and _POINTS_OUTSIDE.search(visual.latex):
+        weight *= 0.85
     if visual.caption and _SMALL_PRINT.search(visual.caption[0].text):
         weight *= 0.4
     if visual.kind in FLOATS and home.role is Role.RESULTS:

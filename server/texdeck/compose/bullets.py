@@ -15,6 +15,7 @@ from texdeck.compose.standalone import (
     reliance,
 )
 from texdeck.deck import Bullet, excerpt
+from texdeck.language.tidying import tidy
 from texdeck.paper import Sentence, WordKind
 
 _SHORTEST = 4
@@ -30,6 +31,7 @@ _PAUSE_BEFORE = re.compile(
     r"(by \w+ing|using|based on|because|since|while|whereas|but|so|without|in order|even|if"
     r"|where|in which|due to|rather than|instead of|and (thus|\w+ (that|how|an?|the)))\b"
 )
+_LATIN = re.compile(r"et al|\b(i\.e|e\.g)|^(in (situ|vivo|vitro)|a (priori|posteriori))$")
 _FRONTED = re.compile(
     r"(if|when(ever)?|while|whereas|(al)?though|unless|because|since|as|given|to|in|by|for)\b",
     re.IGNORECASE,
@@ -63,7 +65,7 @@ class BulletWriter:
         places = [index for index, word in enumerate(words) if word.kind is WordKind.DISPLAY]
         tail = _trimmed(sentence, tuple(range(places[-1] + 1, len(words))))
         explains = bool(tail) and words[tail[0]].text.lower() in _EXPLAINS_SYMBOLS
-        lead = _trimmed(sentence, self._lead_in(sentence, places[0]))
+        lead = self._lead_in(sentence, places[0])
         meanings = (_fragment(sentence, part) for part in _meanings(sentence, tail[1:]))
         closing = [bullet for bullet in meanings if bullet] if explains else []
         return self._opening(sentence, lead), closing[:_MOST_MEANINGS]
@@ -81,7 +83,12 @@ class BulletWriter:
         return list(pieces) if readable and _longest(pieces) <= _LONGEST_FORMULA_TEXT else []
 
     def _lead_in(self, sentence: Sentence, end: int) -> Indices:
-        return self._engine.shorten(Sentence(sentence.words[:end])) if end else ()
+        if not end:
+            return ()
+        # The words that touch the formula say what it is, so no cut may take them.
+        lead = Sentence(sentence.words[:end])
+        whole, short = _trimmed(lead, tidy(lead)), _trimmed(lead, self._engine.shorten(lead))
+        return short if short[-1:] == whole[-1:] else whole
 
     def _draft(self, sentence: Sentence) -> Draft:
         kept = self._engine.shorten(sentence)
@@ -133,9 +140,9 @@ class BulletWriter:
             (Cue.ASIDE.marks(sentence), 0.7),
             (total < 6, 0.7),
             (total > 26, 0.8),
-            (len(bullets) > 1 and not self._breaks_well(bullets), 0.8),
+            (len(bullets) > 1 and not self._breaks_well(bullets), 0.7),
             (leans is Reliance.SLIGHT, 0.88),
-            (leans is Reliance.PREVIOUS, 0.7),
+            (leans is Reliance.PREVIOUS, 0.65),
             (not self._engine.is_statement(words), 0.5),
             (any(word.kind is WordKind.CODE for word in words), 0.85),
             (sentence.words[-1].text == "?", 0.7),
@@ -151,7 +158,8 @@ class BulletWriter:
 def _bullet(sentence: Sentence, kept: Indices, depth: int = 0) -> Bullet:
     # What the author emphasised in a few words is a term being defined.
     emphasised = frozenset(index for index in kept if "emph" in sentence.words[index].styles)
-    is_term = len(emphasised) <= _LONGEST_TERM < len(kept)
+    is_latin = _LATIN.search(" ".join(sentence.words[index].text for index in sorted(emphasised)))
+    is_term = len(emphasised) <= _LONGEST_TERM < len(kept) and not is_latin
     highlighted = emphasised if is_term else frozenset()
     return Bullet(sentence, kept, depth, highlighted=highlighted, reads_on=depth > 0)
 

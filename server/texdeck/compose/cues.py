@@ -20,7 +20,7 @@ class Cue(Enum):
         r"|investigate|study|address|describe|establish|verify|implement|solve|appl(y|ie)"
         r"|argue|outline|report|create|survey|explore|examine|analy[sz]e|formulate|construct)e?d?\b"
         r"|\b(in )?this (paper|work|article|thesis|study|letter|report|note)\b"
-        r"|\bhere,? we\b|\b(is|are) (proposed|presented|introduced)\b"
+        r"|\bhere,? we\b|^an? [^,]* (is|are) (proposed|presented|introduced|developed)\b"
         r"|\bour (\w+ ){0,2}(contributions?|approach|method|goal|aim|idea|algorithm|framework)\b"
         r"|\bnous (proposons|présentons|montrons)\b"
     )
@@ -30,7 +30,9 @@ class Cue(Enum):
         r"|suggests?|indicates?|demonstrated?s?|confirms?|concluded?|reveal(s|ed)?|proved?)"
         r" (clearly )?that|largest|fastest|highest|lowest|(larger|smaller|more \w+|less \w+) than"
         r"|orders? of magnitude|agree\w*"
-        r"|consistent|increas(es|ed)|decreas(es|ed)|speed-?ups?|preserv(es|ed))\b|\d ?%"
+        r"|consistent|increas(es|ed)|decreas(es|ed)|speed-?ups?|preserv(es|ed)"
+        r"|gr(ows|ew)|scales|converge[sd]|exceed(s|ed)|dominat(es|ed)|matched|negligible"
+        r"|comparable to|independent of|(mostly|nearly|almost) constant|poorly|correlated)\b|\d ?%"
     )
     DEFINITION = (
         r"\b(is|are) (called|defined|said to|known as|an? \w+ (\w+ )?(that|which|of|for))\b"
@@ -44,6 +46,17 @@ class Cue(Enum):
     FUTURE = r"\b(future|further (work|research)|we (plan|intend|hope)|open (question|problem))"
     CLOSING = r"conclu|summar|fazit|zusammenfassung|bilan|(final|closing) remarks"
     FIRST_PERSON = r"\b(we|our|I|my|nous|notre|wir)\b"
+    # What was done, with no word of what came of it.
+    PROCEDURE = (
+        r"^([^,]*, )?(we|I) (\w+ly |also |then |first |next )?(examine|compar|comput|test"
+        r"|evaluat|measur|run|ran|plot|report|collect|label|complement|add|use|check"
+        r"|investigat|ask|perform|pick|do|consider|appl|conduct|repeat|favou?r)\w*\b"
+        r"|\bwhether\b|^if .* would\b"
+        r"|\beach (data )?point"
+        r"|\b(was|were|is|are) (\w+ly |then )?(determined|computed|measured|tested|evaluated|taken"
+        r"|calculated|performed|plotted|compared|run|outlined|conducted)\b"
+    )
+    VERDICT = r"\b(f[io]u?nd|show(s|ed|ing)?|observed?|see|saw) that\b|, (and|but) .*\bthan\b"
     SETUP = r"^(let|suppose|assume|consider|say|take|fix|recall|soit|soient|sei)\b"
     LEGEND = (
         r"\b(panels?|subplots?|insets?|[xy]-axis|(horizontal|vertical) axis|error bars"
@@ -65,6 +78,7 @@ class Cue(Enum):
         r"|beyond the scope|without loss of generality"
         r"|(publicly|freely) available|available (at|online|on|from)|grateful|thanks?"
         r"|github|accessed at|an overview of|(will|to) be (introduced|discussed|explained|defined)"
+        r"|we \w+ (two|three|four) (ways|kinds|types|variants|options) of[^:]*$"
         r"|will become clear|(we|I) (\w+ )?(define|introduce|discuss|give|describe|explain|list)"
         r" (some|several|a few|a number of|various)|rest of (this|the) (paper|article|thesis)"
         r"|we (will |now |first |next |then |briefly )+(discuss|describe|turn|review|explain"

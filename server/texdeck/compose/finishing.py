@@ -12,7 +12,7 @@ from texdeck.compose.standalone import count_words
 from texdeck.compose.titles import Titler
 from texdeck.deck import Bullet, Slide, SlideKind
 from texdeck.language.roles import Role
-from texdeck.paper import Paragraph, Sentence, WordKind, fingerprint
+from texdeck.paper import Paragraph, Phrase, Sentence, WordKind, fingerprint
 from texdeck.visuals.captions import beyond_title
 
 # About a minute of speech, and what a note page holds.
@@ -28,14 +28,22 @@ class Finisher:
         self._identities: set[str] = set()
 
     def finish_all(self, contents: Iterable[Content]) -> list[Slide]:
-        slides = (self.finish(content) for content in sorted(contents, key=self._position))
-        return [slide for slide in slides if slide]
+        ordered = sorted(contents, key=self._position)
+        # A heading such as "Results" belongs over the results, not over the set-up before them.
+        titles = {c: self._titler.title(c) for c in sorted(ordered, key=_waits_for_title)}
+        return [self._slide(c, *titled, None) for c in ordered if (titled := titles[c])]
 
-    def finish(self, content: Content, own: tuple[Paragraph, ...] | None = None) -> Slide | None:
+    def finish(self, content: Content, own: tuple[Paragraph, ...]) -> Slide | None:
         titled = self._titler.title(content)
-        if titled is None:
-            return None
-        title, title_sentence = titled
+        return self._slide(content, *titled, own) if titled else None
+
+    def _slide(
+        self,
+        content: Content,
+        title: Phrase,
+        title_sentence: Sentence | None,
+        own: tuple[Paragraph, ...] | None,
+    ) -> Slide:
         if exhibit := content.exhibit:
             exhibit = replace(exhibit, caption=beyond_title(exhibit.caption, title))
         is_summary = content.topic.cue is Cue.FINDING
@@ -112,6 +120,11 @@ class Finisher:
             identity = fingerprint(identity)[:8]
         self._identities.add(identity)
         return identity
+
+
+def _waits_for_title(content: Content) -> bool:
+    topic = content.topic
+    return topic.part.role is Role.RESULTS and not (topic.anchor or topic.directives)
 
 
 def _with_headline(bullets: tuple[Bullet, ...]) -> tuple[Bullet, ...]:

@@ -39,6 +39,13 @@ def opening_phrase(words: Phrase, language: str) -> Phrase:
     return first if first and first[0] in words[:2] else ()
 
 
+def closing_phrase(words: Phrase, language: str) -> Phrase:
+    """The noun phrase in a closing "is the …"."""
+    last = [(), *_noun_phrases(words)][-1] if language == "english" else ()
+    before = [word.text for word in words[: -len(last) or None][-2:]]
+    return last if last == words[-len(last) :] and before == ["is", "the"] else ()
+
+
 def _noun_phrases(words: Phrase) -> Iterator[Phrase]:
     tags = tag_words(words)
     # A word after a number is its unit.

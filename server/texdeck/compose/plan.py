@@ -27,7 +27,7 @@ _OTHER_ROLE = (0.5, 2.0)
 # What the first, second, third and fourth bullet add to a slide's value.
 _BULLET_SHARES = (0.3, 0.35, 0.25, 0.1)
 # Above the minimum, a slide must be worth this much.
-_WORTH_A_SLIDE = 0.42
+_WORTH_A_SLIDE = 0.47
 # The most that the words around a formula add to its value.
 _LEAD_IN_VALUE = 0.5
 # Authors show something on two frames in three.
@@ -40,7 +40,7 @@ class Taste:
     """How many sentences a slide takes, and how good they must be."""
 
     most: int = 4
-    floor: float = 0.4
+    floor: float = 0.48
     fewest: int = 2
     repeats: bool = True  # What is left of a topic may give another slide.
     wordless: bool = True  # A visual may have a slide without any sentence.
@@ -111,7 +111,7 @@ class Planner:
             merits = self._list_merits(topic)
         else:
             most, floor = (
-                (taste.most - 1, 1.2 * taste.floor) if anchor else (taste.most, taste.floor)
+                (taste.most - 1, 1.1 * taste.floor) if anchor else (taste.most, taste.floor)
             )
             merits = self._picker.pick(topic, most, floor)
         content = self._filler.fill(topic, list(merits))
@@ -122,19 +122,16 @@ class Planner:
             return content, text
         if not (merits or taste.wordless):
             return None
-        weight = anchor.weight
-        if content.exhibit and not content.sentences:
-            # With no words, a small thing leaves the frame empty and a table leaves it mute.
-            speaks = anchor.visuals[0].kind is VisualKind.FIGURE and anchor.visuals[0].caption
-            weight *= 0.9 if speaks else 0.75 if content.exhibit.height > 0.4 else 0.6
+        if (
+            anchor.needs_words
+            and any(map(self._picker.is_said, anchor.mentions[:1]))
+            and not topic.directives
+        ):
+            return None
+        own = [bullet for bullet in content.bullets if bullet.sentence in anchor.mentions]
         if anchor.needs_words:
-            own = [bullet for bullet in content.bullets if bullet.sentence in anchor.mentions]
-            if own and content.exhibit and content.exhibit.layout is not Layout.ABOVE:
-                weight *= 1.0 if Cue.NAMING.is_in(own[0].text) else 0.8
-            else:
-                weight *= 0.55 if content.bullets else 0.2
-            text = max(text, min(_LEAD_IN_VALUE, 0.25 * len(own)))
-        return content, _visual_value(weight, text)
+            text = max(text, min(_LEAD_IN_VALUE, 0.2 * len(own)))
+        return content, _visual_value(anchor.weight * _eloquence(content, anchor), text)
 
     def _is_spent(self, topic: Topic) -> bool:
         """Whether other slides have left too little of it. A slide of scraps is padding."""
@@ -171,10 +168,31 @@ class Planner:
         scale = max(1.0, budget / 12)
         fullness = self._counts[topic.part.role] / (share * scale)
         crowding = 0.15 * self._counts[topic.part] + 0.08 * self._counts[_chapter(topic)]
+        if topic.anchor and topic.part.role is Role.INTRODUCTION:
+            fullness /= 2  # A figure that opens a paper is one that its authors lead with.
         if topic.anchor:
             crowding += 0.18 * self._counts[topic.part, topic.anchor.visuals[0].kind]
             weight *= 1.25 if self._counts[Anchor] < _VISUAL_SHARE * len(self.chosen) else 1.0
         return weight / (1 + 0.4 * fullness**2) / (1 + crowding / scale)
+
+
+def _eloquence(content: Content, anchor: Anchor) -> float:
+    """How much of its visual's worth the slide gets across."""
+    visual, exhibit = anchor.visuals[0], content.exhibit
+    if exhibit is None:
+        return 0.0
+    if anchor.needs_words:
+        own = [bullet for bullet in content.bullets if bullet.sentence in anchor.mentions]
+        if not own or exhibit.layout is Layout.ABOVE:
+            return 0.45 if content.bullets else 0.1
+        named = 1.0 if Cue.NAMING.is_in(own[0].text) else 0.8
+        return named * (1.0 if len(content.bullets) > 1 else 0.6)
+    if visual.kind is VisualKind.FIGURE and visual.caption:
+        return 0.65 if exhibit.cut else 1.0 if content.sentences else 0.9
+    if content.sentences:
+        return 1.0
+    # With no words, a small thing leaves the frame empty.
+    return 0.75 if exhibit.height > 0.4 else 0.55
 
 
 def _chapter(topic: Topic) -> object:

@@ -15,7 +15,7 @@ from texdeck.paper import Sentence, WordKind
 
 # The share of their terms above which two bullets say the same thing.
 _REPEAT = 0.55
-_NEIGHBOUR_REPEAT = 0.5
+_NEIGHBOUR_REPEAT = 0.42
 _ECHO = 0.8
 # A deck may have one overlong bullet, and one more for so many other sentences.
 _SENTENCES_PER_OVERLONG = 30
@@ -86,9 +86,10 @@ class Picker:
             self._said[sentence] = self._terms(sentence)
 
     def readability(self, item: Sentence) -> float:
-        """A list's item is shown whatever its faults, but a long one counts for little."""
+        """An item is shown whatever its faults, but a long or unfinished one counts for little."""
         bullets = self._writer.draft(item).bullets
-        return 0.3 if any(count_words(b.words) > _LONGEST_ITEM for b in bullets) else 1.0
+        long = sum(count_words(bullet.words) for bullet in bullets) > _LONGEST_ITEM
+        return 0.2 if Cue.SETUP.marks(item) else 0.4 if long else 1.0
 
     def is_said(self, sentence: Sentence) -> bool:
         return sentence in self._said

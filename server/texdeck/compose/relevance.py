@@ -9,7 +9,7 @@ from texdeck.compose.material import Material
 from texdeck.compose.topics import Topic
 from texdeck.language.roles import Role
 from texdeck.language.weights import Weights, cosine
-from texdeck.paper import Phrase, Sentence, Visual, VisualKind, WordKind, plain_text
+from texdeck.paper import Phrase, Sentence, Visual, VisualKind, Word, WordKind, plain_text
 
 
 class Relevance:
@@ -55,8 +55,11 @@ class Relevance:
                 return 1.7
             return 0.9 if Cue.FINDING.marks(sentence) else 1.3
         if not self._follows_own_work(sentence) or Cue.FINDING.marks(sentence):
-            return 0.2
-        return 0.85 if self._material.role_of(sentence) is Role.ABSTRACT else 0.7
+            return 0.0
+        # Outside the abstract, a sentence that is not marked as ours may be about a rival.
+        if self._material.role_of(sentence) is Role.ABSTRACT:
+            return 0.85
+        return 0.7 if Cue.FIRST_PERSON.marks(sentence) else 0.0
 
     def _as_takeaway(self, sentence: Sentence) -> float:
         part = self._material.part_of[self._material.paragraph_of[sentence]]
@@ -83,6 +86,8 @@ class Relevance:
 
     def _as_opening(self, sentence: Sentence) -> float:
         """A paragraph's first sentence names its subject; later ones take it for granted."""
+        if sentence not in self._material.previous:
+            return 1.3
         place = self._material.paragraph_of[sentence].sentences.index(sentence)
         return (1.15, 1.0, 0.95)[place] if place < 3 else 0.9
 
@@ -108,9 +113,11 @@ class Relevance:
             own = vector(sentence.words)
             value = min(1.15, 0.75 + 0.4 * cosine(own, theme) + 0.6 * cosine(own, heading))
             value *= self._as_opening(sentence) * self._as_report(sentence)
+            if not Cue.DEFINITION.marks(sentence):
+                value *= 0.85 ** min(3, sum(_is_symbol(word) for word in sentence.words))
             # Without the figure, talk of its lines and columns is lost on the audience.
             unseen = sentence in self._subjects
-            values.append(value * (0.3 if Cue.LEGEND.marks(sentence) else 0.85 if unseen else 1))
+            values.append(value * (0.3 if Cue.LEGEND.marks(sentence) else 0.6 if unseen else 1))
         return values
 
     def _as_report(self, sentence: Sentence) -> float:
@@ -118,6 +125,17 @@ class Relevance:
         if self._material.role_of(sentence) is not Role.RESULTS or Cue.FINDING.marks(sentence):
             return 1.0
         return 0.55 if Cue.FIRST_PERSON.marks(sentence) else 0.9
+
+    def _as_comment(self, sentence: Sentence, anchor: Anchor, shared: float) -> float:
+        """A figure with its caption does better alone than with a remark beside the point."""
+        if Cue.PROCEDURE.marks(sentence) and not Cue.VERDICT.marks(sentence):
+            return 0.35
+        if Cue.FINDING.marks(sentence) or Cue.DEFINITION.marks(sentence):
+            return 1.0
+        if anchor.part.role in (Role.RESULTS, Role.DISCUSSION):
+            has_number = any(word.text[:1].isdigit() for word in sentence.words)
+            return 1.0 if has_number else 0.85 if sentence in anchor.mentions else 0.6
+        return 1.0 if sentence in anchor.mentions or shared >= 0.1 else 0.7
 
     def _to_visual(self, anchor: Anchor, sentences: Sequence[Sentence]) -> list[float]:
         visual = anchor.visuals[0]
@@ -149,6 +167,8 @@ class Relevance:
                 value *= 1.3
             elif sentence in self._subjects and Cue.FINDING.marks(sentence):
                 value = max(value, 1.0)  # The verdict may come at the paragraph's end.
+            if visual.kind in (VisualKind.FIGURE, VisualKind.TABLE):
+                value *= self._as_comment(sentence, anchor, shared)
             values.append(value * self._as_report(sentence))
         return values
 
@@ -178,6 +198,14 @@ class Relevance:
                 if current:
                     subjects[sentence] = current
         return subjects
+
+
+def _is_symbol(word: Word) -> bool:
+    """A letter that stands for something which was introduced elsewhere."""
+    name = word.text.removesuffix("'s")
+    if word.kind is WordKind.MATH:
+        return name[:1].isalpha()
+    return len(name) == 1 and name.isupper() and (name != word.text or name not in "AI")
 
 
 def _defines_symbol(sentence: Sentence, statement: Phrase) -> bool:

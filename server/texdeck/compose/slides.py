@@ -130,11 +130,12 @@ class Filler:
             before += opening
             bullets = (*before, *closing, *after)
             lead = len(before) if len(before) < len(bullets) else 0
-        if len(bullets) > _MOST_BESIDE_VISUAL:
+        if len(bullets) > _MOST_BESIDE_VISUAL - _is_figure(anchor):
             return None
         context = [sentence for paragraph in anchor.paragraphs for sentence in paragraph.sentences]
         exhibit = self._fitter.fit(anchor.visuals, _caption(anchor.visuals[0]), bullets, context)
-        if exhibit is None:
+        # The text may speak of a panel that was left out.
+        if exhibit is None or (exhibit.cut and bullets and _is_figure(anchor)):
             return None
         if exhibit.layout is Layout.BELOW:
             if holder and not before:
@@ -180,6 +181,10 @@ class Filler:
     def can_say(self, sentence: Sentence) -> bool:
         draft = self._writer.draft(sentence)
         return bool(draft.bullets) and not any(has_pointer(b.words) for b in draft.bullets)
+
+
+def _is_figure(anchor: Anchor) -> bool:
+    return anchor.visuals[0].kind is VisualKind.FIGURE
 
 
 def _is_item(sentence: Sentence, paragraph: Paragraph) -> bool:

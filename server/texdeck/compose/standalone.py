@@ -27,7 +27,8 @@ _POINTS_ELSEWHERE = _words(
     r"|\b(is|are) (also )?(shown|given|listed|reported|presented|summari[sz]ed|illustrated"
     r"|depicted|displayed|plotted|described|discussed|provided|detailed)$|https?:|www\.|last-mentioned"
     r"|\b(two|three|four|five|several|\d) (\w+ )?(reasons|ways|steps|parts|things|observations)$"
-    r"|^\("
+    r"|^\(|\b(with|has|have) (two|three) (consequences|effects|implications|advantages)$"
+    r"|\(\d\w{0,2}\)$|\b(pair|row|case|example|item|panel) (?-i:[A-Z])\b"
 )
 _OPENS_BACKWARDS = _words(
     r"(this|these|that|those|it|its|they|their|them|he|she|his|her|such|here|both|neither|either"
@@ -56,6 +57,9 @@ _REFERS_BACK = _words(
     r"\b(this|these|such(?! (as|that))|the (latter|former|previous|preceding))\b"
     r"(?! (paper|work|article|thesis|study|letter|report|note|document)\b)"
     r"|\b(in|for|to|of|from|with|at|by|make|makes|handle) that \w+(,|$)|\bdo(es|ing)? (so|both)\b"
+    r"|\bthe other (two|three)\b|\bthe others\b|\b(remains?|stays?) (\w+ )?the same\b"
+    r"|\b(the|an?) (first|second|third|last|other) (\w+ )?(approach|step|case|option|one|method|way"
+    r"|suite|experiment|term|setting|variant|scenario)|\beven (\w+er|more|less)\b(?!.* than)"
 )
 _PRONOUN_AFTER_PHRASE = _words(
     r"(with|in|on|for|at|as|by) (\S+ ){1,5}(it (?!is|was|can|may)|they |its |their )"

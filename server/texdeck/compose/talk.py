@@ -46,7 +46,8 @@ def plan_by_role(
     _plan_expected(planner, _summary(material, most), _EXPECTED, most)
     _plan_expected(planner, opening[1:], _EXPECTED[:2], most - most // 2)
     planner.add_best(topics, Taste(), fewest, most)
-    planner.add_best(topics, LENIENT, fewest, fewest)
+    for taste in (Taste(most=3, floor=0.3), LENIENT):
+        planner.add_best(topics, taste, fewest, fewest)
 
 
 def plan_every_sentence(planner: Planner, topics: Sequence[Topic], most: int) -> None:

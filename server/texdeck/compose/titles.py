@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from texdeck.compose.cues import Cue
-from texdeck.compose.keyphrases import key_phrases, opening_phrase
+from texdeck.compose.keyphrases import closing_phrase, key_phrases, opening_phrase
 from texdeck.compose.selection import Part
 from texdeck.compose.slides import Content
 from texdeck.compose.standalone import count_words, has_pointer, reliance
@@ -26,7 +26,8 @@ _LABEL_NAMES = ("contributions", "summary", "outline", "references", "whole")
 _GENERIC = re.compile(
     r"(introduction|background|overview|methods?|methodology|approach|(experimental )?results?"
     r"|experiments?|evaluation|discussion|conclusions?|analysis|definitions?|properties|examples?"
-    r"|results and discussion|preliminaries|remarks?|notes?|general|résultats|méthodes?)$"
+    r"|results and discussion|preliminaries|remarks?|notes?|general|tests?|(the )?algorithms?"
+    r"|applications?|plots?|résultats|méthodes?)$"
 )
 _CAPTION_OPENING = re.compile(
     r"((the|an?) )?((plot|graph|illustration|diagram|visuali[sz]ation)s? of (the )?)?",
@@ -79,7 +80,9 @@ class Titler:
         if topic.part.section.directives.title:
             yield topic.part.section.directives.title
         if topic.cue is Cue.FINDING:
-            yield section if Cue.CLOSING.is_in(plain_text(section)) else ()
+            name = plain_text(section)
+            promises = Cue.FUTURE.is_in(name) and not any(map(Cue.FUTURE.marks, content.sentences))
+            yield section if Cue.CLOSING.is_in(name) and not promises else ()
             yield self.label("summary")
         elif topic.cue is Cue.CONTRIBUTION:
             yield self.label("contributions")
@@ -102,6 +105,8 @@ class Titler:
         if visual and visual.caption:
             opening = opening_phrase(visual.caption[0].words, self._paper.language)
             yield heading(opening) if len(opening) > 1 else ()
+            if topic.part.role is Role.RESULTS and topic.part.parents:
+                yield heading(topic.part.parents[0].title)
         yield section
         phrases = [heading(phrase) for phrase in self._key_phrases(content, visual)]
         known = set(terms(section))
@@ -112,6 +117,7 @@ class Titler:
         if section:
             yield from (self._joined(section, phrase) for phrase in phrases)
         yield from phrases
+        yield self.words(f"{visual.name} {visual.number}") if visual and visual.number else ()
         yield from sorted((heading(bullet.words) for bullet in content.bullets), key=reliance)
 
     def _formula_name(self, content: Content) -> Phrase:
@@ -121,15 +127,19 @@ class Titler:
             return ()
         for bullet in content.bullets:
             if bullet.sentence in anchor.mentions and Cue.NAMING.is_in(bullet.text):
-                name = opening_phrase(bullet.words, self._paper.language)
-                return heading(_term(bullet) or name)
+                language = self._paper.language
+                # In "A better measure is the pressure drop", the name comes last.
+                last = closing_phrase(bullet.words, language)
+                return heading(_term(bullet) or last or opening_phrase(bullet.words, language))
         return ()
 
     def _key_phrases(self, content: Content, visual: Visual | None) -> list[Phrase]:
-        shown = [bullet.words for bullet in content.bullets]
-        if visual:
-            shown += [sentence.words for sentence in (*visual.caption[:1], *visual.statement)]
-        if content.topic.anchor:
+        if visual and visual.caption:
+            shown = [visual.caption[0].words]
+        else:
+            shown = [bullet.words for bullet in content.bullets]
+            shown += [sentence.words for sentence in visual.statement] if visual else []
+        if content.topic.anchor and not (visual and visual.caption):
             shown += [sentence.words for sentence in content.topic.anchor.mentions[:1]]
         around = [s.words for paragraph in content.topic.paragraphs for s in paragraph.sentences]
         return key_phrases(shown, around, self._weights, self._paper.language)

@@ -47,7 +47,7 @@ _MARKS = {
 # In order of how well each names an institute by itself.
 _INSTITUTE_WORDS = (
     r"Universi|Hochschule|[ÉE]cole|Politecnico|Polytechni|\b(?:MIT|ETH|EPFL|TU|UC[A-Z]*|KAIST)\b",
-    r"Institut|Istituto|College|Academy|Observator|Hospital|Bank|National Lab"
+    r"Institut|Istituto|College|Academy|Observator|Hospital|Bank|National (?:\w+ ){0,3}Lab"
     r"|CNRS|INRIA|Inria|CERN",
     r"Laborato|\bLabs?\b|Research|Cent(?:er|re|ro)|School|Inc\b|Ltd|GmbH|Corp"
     r"|Google|Microsoft|\bAI\b",
@@ -175,7 +175,7 @@ def _institutes(nodes: Nodes, context: Context) -> Iterator[Phrase]:
     place: list[Phrase] = []
     for start, line in _lines(nodes):
         words = _unstyled(read_words(line, context))
-        if start != "line" or (words and words[0].text == "," and line[0].kind is TEXT):
+        if start != "line" or (words and words[0].text == "," and trimmed(line)[0].kind is TEXT):
             yield from _best(place)
             place = []
         place += _parts(words, (",", ";"))

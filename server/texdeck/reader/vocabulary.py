@@ -264,6 +264,7 @@ PROTECTED = (
     texttt url href input include includegraphics begin end par bibitem bibliography and chapter
     paragraph subparagraph newcommand def tableofcontents xspace ensuremath usepackage cite citep
     citet ref eqref cref Cref autoref endinput small footnotesize normalsize large Large proof
+    cprotect
     """)
     | HEADINGS.keys()
     | {"\\", " "}

@@ -112,11 +112,15 @@ def beyond_title(caption: Phrase, title: Phrase) -> Phrase:
     return rest[1:] if not rest or rest[0].text == "." else caption
 
 
-def first_sentence(caption: Phrase) -> Phrase:
-    """For a visual that lost panels, which the rest of its legend may speak of."""
-    end = next((index for index, word in enumerate(caption) if word.text == "."), len(caption))
-    tokens = tagged_tokens(caption[:end])
-    return () if _LETTER.occurs(tokens) or _PLACE.occurs(tokens) else caption[:end]
+def shared_legend(caption: Phrase) -> Phrase:
+    """The colours and line styles alone: the rest may speak of panels that were left out."""
+    stops = [index + 1 for index, word in enumerate(caption) if word.text == "."]
+    kept: Phrase = ()
+    for start, end in pairwise([0, *stops, len(caption)]):
+        tokens = tagged_tokens(caption[start:end])
+        if _KEY.occurs(tokens) and not (_LETTER.occurs(tokens) or _PLACE.occurs(tokens)):
+            kept += caption[start:end]
+    return kept[:-1] if kept and kept[-1].text == "." else kept
 
 
 def names_places(visual: Visual) -> bool:
@@ -146,9 +150,16 @@ def _shortened(caption: tuple[Sentence, ...], limit: int) -> Phrase:
     for index in sorted(others, key=lambda index: -len(_KEY.spans(pieces[index][1]))):
         room = limit - sum(map(_length, kept.values()))
         if _LEGEND.occurs(pieces[index][1]):
-            # The last of the legend may run a little over.
-            short = _within(pieces[index][1], room * 5 // 4, at_phrases=False)
+            # A plot cannot be read without its legend, so that may run over.
+            is_first = not any(_LEGEND.occurs(tokens) for tokens in kept.values())
+            room = max(room, limit) if is_first else room
+            short = _within(pieces[index][1], room * 4 // 3, at_phrases=False)
             kept[index] = short if _LEGEND.occurs(short) else ()
+    for index in others:
+        # "Values ≥90% are green" needs the sentence that says which values.
+        has_threshold = any(t.word.text[:1] in "≥≤<>" for t in kept.get(index, ()))
+        if has_threshold and not kept.get(index - 1):
+            kept[index] = ()
     words: Phrase = ()
     for index in sorted(index for index in kept if kept[index]):
         if words and words[-1].text not in "?!":
@@ -192,7 +203,9 @@ def _readable(caption: tuple[Sentence, ...]) -> Iterator[tuple[Sentence, Tokens]
                 rest = rest[filler:]
             if rest or label:
                 tokens = (*label, *without(rest, _spare_pointers(rest)))
-                yield sentence, next((h for h in _heads(tokens) if not _POINTER.occurs(h)), ())
+                head = next((h for h in _heads(tokens) if not _POINTER.occurs(h)), ())
+                # Of "A larger version is in Figure S3", nothing true is left.
+                yield sentence, () if head and head[-1].text in AUXILIARIES else head
 
 
 def _spare_pointers(tokens: Tokens) -> Iterator[tuple[int, int]]:

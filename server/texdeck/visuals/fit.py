@@ -9,7 +9,7 @@ from typing import NamedTuple
 from texdeck.deck import Bullet, Exhibit, Layout
 from texdeck.options import Options
 from texdeck.paper import Paper, Phrase, Sentence, Visual, VisualKind
-from texdeck.visuals.captions import first_sentence
+from texdeck.visuals.captions import shared_legend
 from texdeck.visuals.nodes import UnmeasurableError
 from texdeck.visuals.page import NORMAL, SMALLEST_BACKUP_TYPE, Room, page_for
 from texdeck.visuals.prose import bullets_height, caption_height, title_width
@@ -76,7 +76,7 @@ class Fitter:
             said = tuple(dict.fromkeys((*context, *(bullet.sentence for bullet in bullets))))
             setters.append(partial(self._cut, visuals[0], said))
         # A visual that fits only without its caption is worth more than the caption.
-        for words in dict.fromkeys((caption, first_sentence(caption), ())):
+        for words in dict.fromkeys((caption, shared_legend(caption), ())):
             if found := self._alone(visuals[0], setters, words):
                 best = self._beside_bullets(visuals[0], *found, words, bullets)
                 return best and self._exhibit(visuals, best, words, cut=best.placed.shown < 1)
@@ -161,7 +161,8 @@ class Fitter:
             return alone
         # The smaller it is to begin with, the less it can spare.
         most = alone.placed.comfort
-        least = min(_COMFORTABLE, max(0.76 * most, min(0.9 * most, _LEGIBLE)))
+        share = 0.86 if visual.kind is VisualKind.FIGURE else 0.76
+        least = min(_COMFORTABLE, max(share * most, min(0.9 * most, _LEGIBLE)))
         return _best(self._options(visual, setter, caption, bullets), least)
 
     def _options(
@@ -194,7 +195,7 @@ class Fitter:
     ) -> Exhibit:
         placed = option.placed
         if placed.shown < 1 and any(panel.caption for row in placed.rows for panel in row):
-            caption = first_sentence(caption)
+            caption = shared_legend(caption)
         height = placed.height / self._page.text_height
         exhibit = Exhibit(visuals, placed.rows, option.layout, option.share, height, caption, cut)
         return replace(exhibit, caption_aside=option.caption_aside)
