@@ -92,6 +92,8 @@ Steel valves seal most marine steam boilers, which suits cold oil but ruins the 
 The brass valve seals the main boiler and structured metal sheets reflecting the heat of the fire
 The new seal cuts the fuel bill by 3\%, which comes almost exclusively from two long voyages
 The map $f$ sends a pipe to its valve, and we write $+$ because the group of pipes is abelian
+In case we need only the pressure of the main boiler, a large saving comes from skipping the rest
+We introduce a new scheme for marine steam boilers in which several crews share each valve
 Does the brass valve seal the main boiler, which is the oldest part of the ship?
 """
 FOREIGN = """

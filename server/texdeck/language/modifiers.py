@@ -135,7 +135,7 @@ def _is_setting(head: Tokens, tail: Tokens, verb: int) -> bool:
         return False
     # A verb in the object may need the phrase: "a tool for comparing A with B".
     needy = any(token.tag in ("VB", "VBG", "VBN", "WRB") for token in thing)
-    second_object = syntax.find_marks(tail, "as", "to", "into", "and")
+    second_object = syntax.find_marks(tail, "as", "to", "into", "and", "which")
     return not needy and not second_object and count_words(tail) > 2
 
 

@@ -11,7 +11,7 @@ NEGATION = Pattern(
 )
 CONDITION = Pattern(
     r"if|iff|unless|when|whenever|until|provided|assuming|assume|suppose|given|except|exclud\w+"
-    r"|only|otherwise|as long as|subject to|at (?:least|most)|up to"
+    r"|only|in case|otherwise|as long as|subject to|at (?:least|most)|up to"
 )
 HEDGE = Pattern(
     r"may|might|could|would|perhaps|possibly|probably|presumably|likely|unlikely|potentially"
@@ -42,6 +42,7 @@ _PRONOUNS = word_set("it its they their them he she his her both either neither 
 _FRONTED = Pattern(
     r"(?:[;:]|that|, and|but)(?: ,)?(?: however ,)? (?:if|when|because|although|while|since|once)"
 )
+_IN_CASE = Pattern("in case(?! (?:of|<num>|<ref>|study|studies) )")
 _JOINT = Pattern(", and|,|and")
 _RELATIVES = word_set("WDT WP WP$")
 _SUBJECTS = NOUNS | word_set("PRP EX VBG")
@@ -187,6 +188,8 @@ def _opens_subordinate(tokens: Tokens, index: int) -> bool:
         return True
     if token.text == "that":
         return token.tag != "DT"
+    if token.text == "in":
+        return _IN_CASE.match(tokens, index) > 0
     if token.text in _CLAUSE_PREPOSITIONS:
         return _preposition_takes_clause(tokens, index)
     # A relative clause needs no pronoun: "the data we use".
