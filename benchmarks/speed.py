@@ -100,7 +100,7 @@ def main() -> None:
         long = run(f"{copies} copies", generate(root))
         ratio = long.seconds / figures[0].cold.seconds
         cell = f"{ratio:.1f} times the time, {long.megabytes:,.0f} MB"
-        target = f"at most {1.1 * copies:.3g}, and 2,000 MB"
+        target = f"at most {1.1 * growth:.1f}, and 2,000 MB"
         print_row(f"{growth:.1f} times the text", target, cell, *[""] * (len(figures) - 1))
     print(f"\n{describe_machine()}")
 

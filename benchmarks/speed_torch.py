@@ -35,8 +35,9 @@ from texdeck.reader.read import read_paper
 OPTIONS = Options(device="cpu")
 SOURCES = (summariser_source(OPTIONS), expander_source(OPTIONS))
 START, PAD, END = 0, 1, 2
-DECODING_BATCH = 16
-SCORING_BATCH = 4
+# In tokens, with the padding.
+DECODING_BATCH = 2400
+SCORING_BATCH = 400
 
 
 def main(job: str, first: str, *rest: str) -> None:
@@ -94,11 +95,11 @@ class TorchRunner:
         self._numbers = Numbers(model)
 
     def generate(self, jobs: Sequence[tuple[str, Decoding]], _: Monitor) -> Iterator[dict]:
-        for batch in sorted_batches([text for text, _ in jobs], DECODING_BATCH):
+        for batch in self._batches([text for text, _ in jobs], DECODING_BATCH):
             yield dict(zip(batch, self._decode([jobs[index] for index in batch]), strict=True))
 
     def score(self, pairs: Sequence[tuple[str, str]], _: Monitor) -> Iterator[dict]:
-        for batch in sorted_batches([summary + text for summary, text in pairs], SCORING_BATCH):
+        for batch in self._batches([summary + text for summary, text in pairs], SCORING_BATCH):
             sources, labels = map(self._numbers, zip(*(pairs[i] for i in batch), strict=True))
             inputs = self._model.prepare_decoder_input_ids_from_labels(labels)
             logits = self._model(sources, sources != PAD, inputs, use_cache=False).logits
@@ -132,10 +133,13 @@ class TorchRunner:
                 cache.batch_select_indices(keep)
         return search.results()
 
-
-def sorted_batches(texts: Sequence[str], size: int) -> list[list[int]]:
-    order = sorted(range(len(texts)), key=lambda index: -len(texts[index]))
-    return [order[start : start + size] for start in range(0, len(order), size)]
+    def _batches(self, texts: Sequence[str], budget: int) -> Iterator[list[int]]:
+        sizes = [len(self._tokens.encode(text)) + 2 for text in texts]
+        waiting = sorted(range(len(texts)), key=sizes.__getitem__, reverse=True)
+        while waiting:
+            count = max(1, budget // sizes[waiting[0]])
+            yield waiting[:count]
+            waiting = waiting[count:]
 
 
 def estimate_reference(root: Path, samples: int) -> dict[str, float]:
