@@ -83,7 +83,7 @@ def test_a_frame_that_stops_tex_does_not_hide_the_next_fault(tmp_path):
     target = target_in(tmp_path, PLAIN)
     frames = [
         f"\\begin{{frame}}\n  \\frametitle{{Pipes}}\n  {body}\n\\end{{frame}}"
-        for body in ("\\input{gone}", "\\begingroup\\nonsense@", "See \\ref{far}", "Fine")
+        for body in ("\\input{gone}", "\\begingroup\\nonsense@", "See \\nameref{far}", "Fine")
     ]
     result, warnings = run(target, frames)
     assert [old == new for old, new in zip(frames, result.frames, strict=True)] == [0, 0, 0, 1]

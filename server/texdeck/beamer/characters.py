@@ -81,7 +81,7 @@ def spell(character: str) -> str | None:
         return ""
     if category.startswith("Z"):
         return r"\ "
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if not marks or all(mark in _ACCENTS for mark in marks):
         return _spell_accented(base, marks) if base != character else None
     parts = [part if _is_plain(part) else spell(part) for part in (base, *marks)]
@@ -96,7 +96,7 @@ def _spell_math(character: str) -> str | None:
     name = unicodedata.name(character, "")
     if "α" <= character.lower() <= "ω" and (greek := _GREEK.match(name)):
         return "\\" + (greek[2].lower() if greek[1] == "SMALL" else greek[2].capitalize())
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     inner = base if _is_plain(base) else _spell_math(base) if base != character else None
     if inner is None or marks not in ([], ["\u0338"]):
         return None

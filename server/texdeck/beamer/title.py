@@ -8,7 +8,7 @@ from texdeck.beamer.definitions import rename_clashes
 from texdeck.beamer.needs import label
 from texdeck.beamer.target import Target
 from texdeck.beamer.text import escape, write_words
-from texdeck.paper import Phrase, plain_text
+from texdeck.paper import Phrase, Word, plain_text
 
 # Characters on a line of a 16:9 frame, with slack for ragged breaks.
 _TITLE_LINE, _AUTHOR_LINE, _INSTITUTE_LINE = 40, 62, 90
@@ -63,7 +63,7 @@ def _write_name(author: Phrase) -> str:
 
 def _joined(author: Phrase) -> Phrase:
     """Each run of words with no space between them, as one word."""
-    words = []
+    words: list[Word] = []
     for word in author:
         if word.glued and words:
             before = words.pop()
