@@ -44,7 +44,9 @@ def pages(slides, target):
 
 
 def test_a_frame_reads_as_a_person_would_write_it(tmp_path):
-    slide = pipes(notes=(sentence("Old pipes leak more."),), glossary=(words("$q$: flow"),))
+    slide = pipes(
+        notes=(sentence(r"Old pipes leak \[ q \] litres."),), glossary=(words("$q$: flow"),)
+    )
     assert write_frame(slide, target_in(tmp_path, "Text.")).split("\n") == [
         r"\begin{frame}",
         r"  \frametitle{Pipes}",
@@ -53,7 +55,7 @@ def test_a_frame_reads_as_a_person_would_write_it(tmp_path):
         r"  \end{itemize}",
         r"  \slideglossary{$q$: flow}",
         r"  \note{",
-        r"    Old pipes leak more.",
+        r"    Old pipes leak [\ldots] litres.",
         r"  }",
         r"\end{frame}",
     ]

@@ -20,7 +20,7 @@ _FONTS = r"""\usepackage{lmodern}
 \DeclareMathSizes{8}{8}{7.1}{7.1}
 \setbeamertemplate{navigation symbols}{}"""
 _NOTES = r"""\setbeameroption{show notes}
-\setbeamertemplate{note page}{\medskip\footnotesize\insertnote}"""
+\setbeamertemplate{note page}{\medskip\footnotesize\raggedright\insertnote\par}"""
 
 
 def write_head(frames: Sequence[str], target: Target) -> str:

@@ -11,7 +11,7 @@ from texdeck.beamer.scan import VERBATIM_ENVIRONMENTS, live_text
 from texdeck.beamer.target import Target
 from texdeck.beamer.text import INDENT, indent, one_line, write_bullets, write_list, write_words
 from texdeck.deck import Slide, SlideKind
-from texdeck.paper import Paper, Reference, Sentence
+from texdeck.paper import Paper, Reference, Sentence, Word, WordKind
 
 # What reads its own input, and so cannot stand in a frame that is first read as an argument.
 _FRAGILE = re.compile(
@@ -69,7 +69,14 @@ def _write_notes(sentences: Sequence[Sentence]) -> str:
     totals = accumulate(len(sentence.text) for sentence in sentences)
     pairs = zip(sentences, totals, strict=True)
     kept = [sentence for sentence, total in pairs if total <= _NOTE_CHARACTERS]
-    return "\n".join(write_words(sentence.words) for sentence in kept)
+    return "\n".join(write_words(map(_mark_display, sentence.words)) for sentence in kept)
+
+
+def _mark_display(word: Word) -> Word:
+    """Notes have no room for a displayed formula, but must not read as if none stood there."""
+    if word.kind is not WordKind.DISPLAY:
+        return word
+    return word._replace(latex=r"[\ldots]", kind=WordKind.TEXT)
 
 
 def _write_reference(reference: Reference) -> str:
