@@ -12,8 +12,8 @@ from texdeck.paper import Paragraph, Word
 if TYPE_CHECKING:
     from texdeck.models.pool import Models
 
-# Most neighbours have something in common, so without a cost for size every section would end as
-# one block. With these, a typical seam stops paying when the block reaches about 350 tokens.
+# Most neighbours have something in common, so without a cost for size most sections would end as
+# one block. With these, a typical seam stops paying when the block reaches a few hundred tokens.
 _NATS_PER_TOKEN = 0.02
 _COSINE_PER_WORD = 0.0006
 

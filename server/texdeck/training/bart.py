@@ -84,9 +84,12 @@ class Bart:
         """Writes what the model options accept. Each file appears whole or not at all."""
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as draft:
-            self._model.save_pretrained(draft)
             if self._bart is self._model:
+                self._model.save_pretrained(draft)
                 self.tokenizer.save_pretrained(draft)
+            else:
+                # Left to decide this, peft asks the hub about the base model.
+                self._model.save_pretrained(draft, save_embedding_layers=False)
             for path in Path(draft).iterdir():
                 # peft's README is an empty form, which must not replace a real model card.
                 if path.name != "README.md":
