@@ -115,6 +115,11 @@ function scenes.features()
     end })
   end)
   holds(text_of('slides.tex'), '15 percent')
+
+  vim.cmd.write()
+  vim.fn.writefile({ '% From a co-author' }, 'slides.tex', 'a')
+  generate()
+  holds(text_of('slides.tex'), '% From a co-author')
 end
 
 function scenes.guidance()

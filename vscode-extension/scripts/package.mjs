@@ -1,7 +1,7 @@
 // Builds the .vsix: the bundled client, the server's wheel, the licence and the page.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import process from "node:process";
 
 import { createVSIX } from "@vscode/vsce";
@@ -29,8 +29,17 @@ const pipWheel = ["-m", "pip", "wheel", "--no-deps", "--ignore-requires-python"]
 execFileSync(python, [...pipWheel, "--wheel-dir", "dist", ".."], { stdio: "inherit" });
 copyFileSync("../LICENSE", "dist/LICENSE.txt");
 
+// The pictures live with the docs. The page and the walkthrough use the copies in the package.
+const page = readFileSync("README.md", "utf8").replace(/\.\.\/docs\/images\/([\w.-]+)/g, (file, name) => {
+  copyFileSync(file, `dist/${name}`);
+  return `dist/${name}`;
+});
+writeFileSync("dist/README.md", page);
+
 await createVSIX({
   packagePath: process.argv[2],
+  readmePath: "dist/README.md",
+  rewriteRelativeLinks: false,
   dependencies: false,
   allowMissingRepository: true,
   skipLicense: true,

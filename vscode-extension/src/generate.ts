@@ -4,8 +4,10 @@ import { randomUUID } from "node:crypto";
 
 import * as vscode from "vscode";
 import {
+  ErrorCodes,
   ExecuteCommandRequest,
   type LanguageClient,
+  LSPErrorCodes,
   ResponseError,
   WorkDoneProgress,
 } from "vscode-languageclient/node";
@@ -16,6 +18,8 @@ import { openDeck, openPdf, plain } from "./show";
 
 const BUILD_PDF = "Build and view the PDF";
 const MOST_BUTTONS = 3;
+/** The user asked for the first, and a server that stops has its own message. */
+const UNSPOKEN: number[] = [LSPErrorCodes.RequestCancelled, ErrorCodes.PendingResponseRejected];
 
 interface Outcome {
   deck: vscode.Uri;
@@ -27,7 +31,7 @@ export async function generateForFile(
   file: vscode.Uri | undefined,
   extras: Partial<GenerateRequest> = {},
 ): Promise<void> {
-  const uri = file ?? vscode.window.activeTextEditor?.document.uri;
+  const uri = file ?? fileInView();
   if (uri?.scheme === "file") {
     await generate(server, { uri: uri.toString(), ...extras });
   } else if (uri?.scheme === "untitled") {
@@ -61,8 +65,7 @@ export async function generate(server: Server, request: GenerateRequest): Promis
   try {
     outcome = await send(client, { ifModelsMissing: "ask", ...request });
   } catch (error) {
-    // A crash has its own message.
-    const remedy = client.isRunning() ? await explain(error as Error) : undefined;
+    const remedy = await explain(error as Error);
     if (remedy) {
       await generate(server, { ...request, ...remedy.arguments });
     }
@@ -72,11 +75,24 @@ export async function generate(server: Server, request: GenerateRequest): Promis
   if (request.pdf) {
     await openPdf(outcome.deck);
   }
+  // The command is done, however long the message stays.
+  void report(server, request, outcome.summary);
+}
+
+async function report(server: Server, request: GenerateRequest, summary: string): Promise<void> {
   const buttons = vscode.workspace.isTrusted && !request.pdf ? [BUILD_PDF] : [];
-  if (await vscode.window.showInformationMessage(plain(outcome.summary), ...buttons)) {
-    const { uri, ifModelsMissing } = request;
-    await generate(server, { uri, ifModelsMissing, pdf: true });
+  if (await vscode.window.showInformationMessage(plain(summary), ...buttons)) {
+    const { uri, minutes, ifModelsMissing } = request;
+    await generate(server, { uri, minutes, ifModelsMissing, pdf: true });
   }
+}
+
+/** The focus may be on the PDF or the log, with the paper beside it. */
+function fileInView(): vscode.Uri | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors]
+    .map((editor) => editor?.document.uri)
+    .find((uri) => uri?.scheme === "untitled" || /\.(tex|ltx|bib)$/i.test(uri?.path ?? ""));
 }
 
 /** The library's own progress has no Cancel button, so we bring our own token. */
@@ -100,8 +116,6 @@ async function send(client: LanguageClient, request: GenerateRequest): Promise<O
       const call = { command: GENERATE_SLIDES, arguments: [request], workDoneToken };
       const answer: unknown = await client.sendRequest(ExecuteCommandRequest.type, call, cancellation);
       return { deck: vscode.Uri.parse((answer as { uri: string }).uri), summary };
-    } catch (error) {
-      throw cancellation.isCancellationRequested ? new vscode.CancellationError() : error;
     } finally {
       listener.dispose();
     }
@@ -110,7 +124,7 @@ async function send(client: LanguageClient, request: GenerateRequest): Promise<O
 
 /** Shows a failure with the remedies that the server offers, and gives the one chosen. */
 async function explain(error: Error): Promise<Remedy | undefined> {
-  if (error instanceof vscode.CancellationError) {
+  if (error instanceof ResponseError && UNSPOKEN.includes(error.code)) {
     return undefined;
   }
   const data = error instanceof ResponseError ? (error.data as Partial<FailureData> | null) : null;

@@ -12,7 +12,14 @@ export async function openDeck(deck: vscode.Uri, unsaved: vscode.TextDocument[])
   const visible = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
   const viewColumn = visible?.viewColumn ?? vscode.ViewColumn.Beside;
   // The focus stays in the paper, so that LaTeX Workshop keeps it as its root file.
-  await vscode.window.showTextDocument(document, { viewColumn, preview: false, preserveFocus: true });
+  const options = { viewColumn, preview: false, preserveFocus: true };
+  const editor = await vscode.window.showTextDocument(document, options);
+  if (visible === undefined && editor.selection.active.line === 0) {
+    // The frames are what the author came for, not the preamble.
+    const start = document.positionAt(document.getText().indexOf("\\begin{document}"));
+    editor.selection = new vscode.Selection(start, start);
+    editor.revealRange(editor.selection, vscode.TextEditorRevealType.AtTop);
+  }
 }
 
 export async function openPdf(deck: vscode.Uri): Promise<void> {

@@ -7,7 +7,13 @@ function M.open(uri)
   local buffer = vim.uri_to_bufnr(uri)
   if vim.fn.bufwinid(buffer) == -1 then
     vim.bo[buffer].buflisted = true
-    vim.api.nvim_open_win(buffer, false, { split = 'right' })
+    local window = vim.api.nvim_open_win(buffer, false, { split = 'right' })
+    -- The frames are what the author came for, not the preamble.
+    vim.api.nvim_win_call(window, function()
+      if vim.fn.line('.') == 1 and vim.fn.search([[^\\begin{document}]]) > 0 then
+        vim.cmd('normal! zt')
+      end
+    end)
   end
   vim.cmd.checktime(tostring(buffer))
 end

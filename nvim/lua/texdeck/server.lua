@@ -22,6 +22,9 @@ local function start(config)
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     local wanted = vim.list_contains(config.filetypes, vim.bo[buffer].filetype)
     if wanted and vim.api.nvim_buf_is_loaded(buffer) and vim.bo[buffer].buftype == '' then
+      if not vim.bo[buffer].modified then
+        vim.cmd('silent! checktime ' .. buffer) -- Git or the command line may have changed it.
+      end
       id = vim.lsp.start(config, { bufnr = buffer }) or id
     end
   end

@@ -71,7 +71,7 @@ class Generator:
             self._jobs.add(work)
             work.add_done_callback(self._jobs.remove)
             result = await asyncio.wrap_future(work)
-            summary = result.summary
+            summary = result.summary + (f" Built {result.pdf.name}." if result.pdf else "")
             return result
         finally:
             # A cancelled request is answered at once. Its work stops at the next check.
