@@ -54,7 +54,9 @@ _DROPPED = (
         """,
         mm="tablenotetext setcounter addtocounter",
         mmm="addcontentsline",
-        none="qedhere phantomsection ContinuedFloat phantomcaption FloatBarrier sidecaption",
+        none="""
+        qedhere phantomsection ContinuedFloat phantomcaption FloatBarrier sidecaption cprotect
+        """,
     )
     | {NUMBER_FORMAT: ""}
 )

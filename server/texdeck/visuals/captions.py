@@ -41,6 +41,7 @@ _LEGEND = Pattern(
     r"colou?r(?:s|ed)?|shaded|shading|bold(?:face)?|gras|underlined|italics?|denotes?|inset",
     r"circles|squares|triangles|crosses|asterisks?|arrows|whiskers|error bars|in parentheses",
     r"(?:vertical|horizontal)(?: \w+)? lines?|(?:lower|higher|smaller|larger) is better",
+    r"each (?:column|row|point|dot|curve|line|bar|cell) (?:represents|is|shows|corresponds)",
     r"<math> (?:is the|are the|:|stands|represents|indicates|means)",
 )
 _POINTER = Pattern(POINTER, "see (?:the )?(?:main )?text")
