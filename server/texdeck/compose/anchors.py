@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from texdeck.compose.material import Material
 from texdeck.compose.selection import Part, is_demanded
 from texdeck.language.roles import Role
+from texdeck.language.weights import terms
 from texdeck.paper import Paragraph, Sentence, Visual, VisualKind, WordKind
 
 _KIND_WEIGHTS = {
@@ -91,6 +92,8 @@ def _anchor(
     visual = group[0]
     home = material.part_of[visual]
     weight = _weight(visual, len(found) - bool(holder), home)
+    if len(_title_terms(visual).intersection(terms(material.title))) >= 2:
+        weight *= 1.2  # It shows what the paper is named for.
     found.sort(key=material.position.__getitem__)
     if visual.kind in FLOATS and found:
         # A float may stand anywhere. It belongs where the text discusses it.
@@ -113,6 +116,10 @@ def _anchor(
     return Anchor(group, home, material.position[visual], near, paragraphs, weight)
 
 
+def _title_terms(visual: Visual) -> set[str]:
+    return set(terms(visual.caption[0].words if visual.caption else visual.title))
+
+
 def _weight(visual: Visual, mentions: int, home: Part) -> float:
     if visual.kind is VisualKind.THEOREM:
         name = f"{visual.name} {visual.environment}".lower()
@@ -131,8 +138,10 @@ def _weight(visual: Visual, mentions: int, home: Part) -> float:
 
 
 def _clarity(theorem: Visual) -> float:
-    """A statement that is very long, or leans on numbered equations, is hard to follow."""
+    """A statement that is very short or long, or points at the paper, is hard to follow."""
     words = [word for sentence in theorem.statement for word in sentence.words]
     points = any(word.kind is WordKind.REFERENCE for word in words)
     symbols = sum(word.kind is WordKind.MATH for word in words)
+    if len(words) < 9:
+        return 0.6  # All that it says is in the names that it uses.
     return (0.6 if points else 1.0) * (0.75 if symbols > 14 or len(words) > 110 else 1.0)

@@ -139,6 +139,7 @@ class BulletWriter:
             (Cue.ASIDE.is_in(text), 0.25),
             (Cue.ASIDE.marks(sentence), 0.7),
             (total < 6, 0.7),
+            (len(bullets) > 1 and count_words(bullets[0].words) < 5, 0.7),
             (total > 26, 0.8),
             (len(bullets) > 1 and not self._breaks_well(bullets), 0.7),
             (leans is Reliance.SLIGHT, 0.88),

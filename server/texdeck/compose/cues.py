@@ -11,7 +11,8 @@ class Cue(Enum):
     PROBLEM = (
         r"\b(however|challeng\w+|difficult\w*|problems?|limit(s|ed|ations?)|lacks?|fails?|costly"
         r"|expensive|bottleneck|drawbacks?|suffers?|unclear|unfortunately|crucial|important"
-        r"|essential|widely|intractable|cannot|hard|scarce|remains?)\b"
+        r"|essential|widely|intractable|cannot|hard|scarce|remains?|infeasible|prohibitive\w*"
+        r"|insufficient|suboptimal|non-trivial|ill-posed|unknown|open (question|problem))\b"
     )
     CONTRIBUTION = (
         r"\b(we|I) (have )?(\w+ly |also |then |first |further |here |thus |therefore )?"
@@ -76,7 +77,8 @@ class Cue(Enum):
         r"|appendi\w+|supplementary|the reader|for (brevity|simplicity|completeness|convenience)"
         r"|for (more |further )?details|we omit|we do not (detail|discuss)"
         r"|beyond the scope|without loss of generality"
-        r"|(publicly|freely) available|available (at|online|on|from)|grateful|thanks?"
+        r"|(publicly|freely) available|available (at|online|on|from)"
+        r"|good (performance|results)$|should be (proposed|discussed)|grateful|thanks?"
         r"|github|accessed at|an overview of|(will|to) be (introduced|discussed|explained|defined)"
         r"|we \w+ (two|three|four) (ways|kinds|types|variants|options) of[^:]*$"
         r"|will become clear|(we|I) (\w+ )?(define|introduce|discuss|give|describe|explain|list)"

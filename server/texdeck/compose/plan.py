@@ -191,6 +191,8 @@ def _eloquence(content: Content, anchor: Anchor) -> float:
         return 0.65 if exhibit.cut else 1.0 if content.sentences else 0.9
     if content.sentences:
         return 1.0
+    if visual.kind is VisualKind.TABLE and anchor.part.role is not Role.RESULTS:
+        return 0.5  # It lists settings or constants that the text does not stop for.
     # With no words, a small thing leaves the frame empty.
     return 0.75 if exhibit.height > 0.4 else 0.55
 

@@ -72,8 +72,8 @@ class Picker:
 
     def hopes(self, topic: Topic) -> dict[Sentence, float]:
         """The most merit that each unused sentence can have, the highest first."""
-        # Beside a visual, being about it matters more than a sentence's own worth.
-        base = 0.4 if topic.anchor else 0.0
+        # Where a slide has a purpose, suiting it matters more than a sentence's own worth.
+        base = 0.4 if topic.anchor or topic.cue else 0.0
         hopes = {
             sentence: (base + (1 - base) * self._scores[sentence]) * relevance
             for sentence, relevance in self._relevance.of(topic).items()

@@ -44,7 +44,12 @@ class Relevance:
             return 0.0
         if Cue.FIRST_PERSON.marks(sentence):
             return 0.0 if self._material.role_of(sentence) is Role.ABSTRACT else 0.5
-        return (1.3 if Cue.PROBLEM.marks(sentence) else 1.0) * self._as_opening(sentence)
+        if Cue.PROBLEM.marks(sentence):
+            return 1.4
+        # After an abstract's own background, the introduction's opening would start over.
+        in_abstract = self._material.role_of(sentence) is Role.ABSTRACT
+        starts_over = not in_abstract and self._abstract_has_background
+        return 0.7 if starts_over else self._as_opening(sentence)
 
     def _as_contribution(self, sentence: Sentence) -> float:
         if Cue.TOUR.marks(sentence):
@@ -75,7 +80,7 @@ class Relevance:
         if part.role is not Role.ABSTRACT:
             if Cue.FINDING.marks(sentence):
                 return 1.3 if own or follows or Cue.FIRST_PERSON.marks(sentence) else 1.1
-            return 1.1 if own else 0.62 * self._as_opening(sentence)
+            return 1.1 if own else 0.5 * self._as_opening(sentence)
         last = sentence is part.paragraphs[-1].sentences[-1]
         if not (own or follows or last):
             # An abstract opens with background, but some never say "we".
@@ -114,6 +119,7 @@ class Relevance:
             value = min(1.15, 0.75 + 0.4 * cosine(own, theme) + 0.6 * cosine(own, heading))
             value *= self._as_opening(sentence) * self._as_report(sentence)
             if not Cue.DEFINITION.marks(sentence):
+                value *= 0.5 if Cue.SETUP.marks(sentence) else 1.0
                 value *= 0.85 ** min(3, sum(_is_symbol(word) for word in sentence.words))
             # Without the figure, talk of its lines and columns is lost on the audience.
             unseen = sentence in self._subjects
@@ -160,7 +166,7 @@ class Relevance:
             if _defines_symbol(sentence, described):
                 value = max(value, 1.0)
             elif Cue.SETUP.marks(sentence) and visual.kind is not VisualKind.FORMULA:
-                value *= 0.5
+                value *= 0.3
             if visual not in self._subjects.get(sentence, (visual,)):
                 value *= 0.3
             elif sentence in anchor.mentions and Cue.FINDING.marks(sentence):
@@ -171,6 +177,12 @@ class Relevance:
                 value *= self._as_comment(sentence, anchor, shared)
             values.append(value * self._as_report(sentence))
         return values
+
+    @cached_property
+    def _abstract_has_background(self) -> bool:
+        abstract = self._material.paragraphs(Role.ABSTRACT)
+        opening = [sentence for paragraph in abstract for sentence in paragraph.sentences][:3]
+        return len(opening) == 3 and not any(map(Cue.FIRST_PERSON.marks, opening))
 
     @cached_property
     def _gist(self) -> dict[str, float]:

@@ -98,20 +98,21 @@ class Titler:
         subject = self._formula_name(content)
         if count_words(subject) > 1:
             yield subject
-        if not _GENERIC.match(_key(plain_text(section))):
+        is_generic = _GENERIC.match(_key(plain_text(section)))
+        if not is_generic:
             yield section
         yield subject
         yield from (heading(_term(bullet)) for bullet in content.bullets[:1])
         if visual and visual.caption:
             opening = opening_phrase(visual.caption[0].words, self._paper.language)
             yield heading(opening) if len(opening) > 1 else ()
-            if topic.part.role is Role.RESULTS and topic.part.parents:
+            if topic.part.role is Role.RESULTS and topic.part.parents and is_generic:
                 yield heading(topic.part.parents[0].title)
         yield section
         phrases = [heading(phrase) for phrase in self._key_phrases(content, visual)]
-        known = set(terms(section))
+        known = set(terms((*section, *self._paper.title)))
         fresh = [p for p in phrases if count_words(p) > 1 and not known >= set(terms(p))]
-        if section and topic.part.role is not Role.INTRODUCTION:
+        if section and not (is_generic or topic.part.role is Role.INTRODUCTION):
             yield from (self._joined(section, phrase) for phrase in fresh[:2])
         yield from fresh
         if section:
