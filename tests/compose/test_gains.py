@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from support.papers import paper
 
+from support.papers import paper
 from texdeck.compose.gains import ExactGain, OverlapGain, SeamGain
 from texdeck.compose.seams import cut_seam
 from texdeck.compose.segmentation import TEXT_TOKENS, Merge, segment

@@ -1,6 +1,6 @@
 import pytest
-from support.papers import paper
 
+from support.papers import paper
 from texdeck.language.roles import section_roles
 
 

@@ -33,8 +33,10 @@ class Documents:
             return
         text = self.buffers[path].text
         for change in params.content_changes:
-            partial = isinstance(change, types.TextDocumentContentChangePartial)
-            text = self._text(text.replaced(change.range, change.text) if partial else change.text)
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                text = self._text(text.replaced(change.range, change.text))
+            else:
+                text = self._text(change.text)
         self.buffers[path] = Buffer(params.text_document.uri, params.text_document.version, text)
 
     def close(self, uri: str) -> None:
