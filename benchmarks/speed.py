@@ -27,11 +27,13 @@ from texdeck.compose.material import Material
 from texdeck.models.cache import cache_file
 from texdeck.models.hardware import count_threads
 from texdeck.options import Options
+from texdeck.paper import Source
 from texdeck.reader.read import read_paper
 
 TEXDECK = [sys.executable, "-m", "texdeck"]
 FLOOR = [sys.executable, Path(__file__).with_name("speed_floor.py")]
 TORCH = [sys.executable, Path(__file__).with_name("speed_torch.py")]
+EXAMPLE = Path(__file__).parents[1] / "examples/two-choices/paper.tex"
 REPEATS = 3  # Of the short measures, whose median counts.
 # Each copy of a paper turns these words one step further, so that the cache cannot help it.
 SMALL_WORDS = (
@@ -56,6 +58,7 @@ class Figures(NamedTuple):
     peer: Run
     cold: Run
     edit: float
+    addition: float
     unchanged: float
 
 
@@ -65,12 +68,14 @@ ROWS: list[tuple[str, str, Callable[[Figures], str]]] = [
     ("Peer", "", lambda f: f"{f.peer.seconds:.1f} s, {f.peer.megabytes:,.0f} MB"),
     ("Floor (batch × workers)", "", lambda f: f"{f.floor:.1f} s ({f.floor_setting})"),
     ("**Cold**", "", lambda f: f"**{f.cold.seconds:.1f} s**"),
-    ("**One paragraph edited**", "", lambda f: f"**{f.edit:.1f} s**"),
+    ("**One paragraph edited**", "", lambda f: f"**{f.edit:.2f} s**"),
+    ("One paragraph added", "", lambda f: f"{f.addition:.1f} s"),
     ("**Nothing changed**", "", lambda f: f"**{f.unchanged:.2f} s**"),
     ("Reference / cold", "at least 60", lambda f: f"{f.reference / f.cold.seconds:.0f}"),
     ("Peer / cold", "at least 1.5", lambda f: f"{f.peer.seconds / f.cold.seconds:.2f}"),
     ("Cold / floor", "at most 4", lambda f: f"{f.cold.seconds / f.floor:.2f}"),
     ("Edited / floor", "at most 0.5", lambda f: f"{f.edit / f.floor:.2f}"),
+    ("Added / floor", "at most 0.5", lambda f: f"{f.addition / f.floor:.2f}"),
     ("Unchanged / floor", "at most 0.2", lambda f: f"{f.unchanged / f.floor:.2f}"),
     ("Peak memory, cold", "at most 1,500 MB", lambda f: f"{f.cold.megabytes:,.0f} MB"),
 ]
@@ -123,13 +128,13 @@ def measure(paper: Path, scratch: Path, blocks: int) -> Figures:
         reference["blocks"],
         peer,
         cold,
-        time_edits(root, json.loads(cold.output)),
+        *time_edits(root, json.loads(cold.output)),
         statistics.median(unchanged),
     )
 
 
-def time_edits(root: Path, deck: dict) -> float:
-    """Adds a word to paragraphs that slides show. Only an update that ran a model counts."""
+def time_edits(root: Path, deck: dict) -> tuple[float, float]:
+    """The median update after a new word in a paragraph, and after a new paragraph."""
     bullets = (bullet for slide in deck["slides"] for bullet in slide["bullets"])
     shown = {(bullet["source"]["file"], bullet["source"]["line"]) for bullet in bullets}
     places = [
@@ -137,20 +142,31 @@ def time_edits(root: Path, deck: dict) -> float:
         for paragraph in Material(read_paper(root)).paragraphs()
         if any(word.source[:2] in shown for each in paragraph.sentences for word in each.words)
     ]
-    call = {"uri": root.as_uri(), "device": "cpu"}
+    foreign = (p.prose for p in read_paper(EXAMPLE).paragraphs() if len(p.sentences) > 2)
+    # With room for more slides, new text must go through the models.
+    call = {"uri": root.as_uri(), "device": "cpu", "maxSlides": 40}
     command = {"command": "texdeck.generateSlides", "arguments": [call]}
-    times: list[float] = []
     with connect(SERVER) as client:
         client.open_paper(root)
-        for place in [*places[::3], *places[1::3], *places[2::3]]:
-            results, start = count_results(), time.perf_counter()
-            client.type(root, place, " now")
+
+        def update(place: Source, text: str) -> float:
+            start = time.perf_counter()
+            client.type(root, place, text)
             client.request("workspace/executeCommand", command)
+            return time.perf_counter() - start
+
+        edited = [update(place, " now") for place in places]
+        added = []
+        # From the end, so that the places before it stay where they are.
+        for place, prose in zip(reversed(places), foreign, strict=False):
+            results = count_results()
+            start = place._replace(end_line=place.line, end_column=place.column)
+            seconds = update(start, re.sub(r"[^\w .,]", "", prose) + "\n\n")
             if count_results() > results:
-                times.append(time.perf_counter() - start)
-            if len(times) > REPEATS:
-                return statistics.median(times[1:])  # The first one loaded the models.
-    sys.exit(f"Too few paragraphs of {root.name} reach a slide.")
+                added.append(seconds)
+            if len(added) > REPEATS:  # The first one loaded the models.
+                return statistics.median(edited), statistics.median(added[1:])
+    sys.exit(f"Too few new paragraphs of {root.name} reach a model.")
 
 
 def count_results() -> int:
