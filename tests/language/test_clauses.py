@@ -20,6 +20,7 @@ The magnetic brass valve seals the main boiler of the ship⟦,⟧ | but it wears
 The magnetic brass valve seals the main boiler of the ship | if the oil in the tank stays clean
 Our valve reaches a pressure of 40 bar on the test rig⟦,⟧ | the best result of any marine design
 We examine the broken seals of the main steam boiler | and find that cold oil cracks them quickly
+We study the broken seals of the main steam boiler | and derive a simple rule for their safe life
 We propose a compact magnetic valve for marine steam boilers | that closes by itself in heavy seas
 When the oil in the main tank freezes during a long winter night⟦,⟧ | the brass valve protects \
 the pump of the ship from damage

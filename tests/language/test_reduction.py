@@ -25,6 +25,8 @@ FRAMING = r"""
 ⟦However, in this paper⟧ we propose a magnetic valve
 ⟦Our experiments show that⟧ brass valves leak less than steel valves
 ⟦The scatter plot on the left of Figure 3 shows that⟧ brass valves leak less oil
+⟦The plot on the right-hand side of Figure 3 shows that⟧ brass valves leak less oil
+⟦As before,⟧ brass valves leak less oil
 ⟦Table 3 shows how⟧ the brass pump has fewer leaks
 Figure 2 shows how the crew assembles a pump
 ⟦The key insight is that⟧ cold oil seals the valve

@@ -30,7 +30,7 @@ class Cue(Enum):
         r"|worse|higher|lower|fewer|significantly|(found|find|shown?|showed|shows|observed?"
         r"|suggests?|indicates?|demonstrated?s?|confirms?|concluded?|reveal(s|ed)?|proved?)"
         r" (clearly )?that|largest|fastest|highest|lowest|(larger|smaller|more \w+|less \w+) than"
-        r"|orders? of magnitude|agree\w*"
+        r"|(more|less) \w+ly|closely|orders? of magnitude|agree\w*"
         r"|consistent|increas(es|ed)|decreas(es|ed)|speed-?ups?|preserv(es|ed)"
         r"|gr(ows|ew)|scales|converge[sd]|exceed(s|ed)|dominat(es|ed)|matched|negligible"
         r"|comparable to|independent of|(mostly|nearly|almost) constant|poorly|correlated)\b|\d ?%"
@@ -44,7 +44,10 @@ class Cue(Enum):
         r"^(the|an?|our|each|its|l[ae]) .*\b(is|are|reads|becomes|follows|est)\b"
         r"|\b(defin\w+|given by|called|known as|model\w*|minimi[sz]e|maximi[sz]e)\b"
     )
-    FUTURE = r"\b(future|further (work|research)|we (plan|intend|hope)|open (question|problem))"
+    FUTURE = (
+        r"\b(future|further (work|research)|we (plan|intend|hope|may|could|would like)"
+        r"|open (question|problem)|going forward|next steps?|would be (interesting|useful))"
+    )
     CLOSING = r"conclu|summar|fazit|zusammenfassung|bilan|(final|closing) remarks"
     FIRST_PERSON = r"\b(we|our|I|my|nous|notre|wir)\b"
     # What was done, with no word of what came of it.

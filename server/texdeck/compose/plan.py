@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from texdeck.compose.anchors import Anchor
+from texdeck.compose.anchors import FLOATS, Anchor
 from texdeck.compose.cues import Cue
 from texdeck.compose.points import Picker
 from texdeck.compose.slides import Content, Filler
@@ -33,6 +33,8 @@ _LEAD_IN_VALUE = 0.5
 # Authors show something on two frames in three.
 _VISUAL_SHARE = 0.62
 _FEWEST_LEFT_OVER = 4
+# A float with no good remark takes one that is this much weaker, rather than none.
+_ONLY_REMARK = 0.72
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,8 @@ class Planner:
                 (taste.most - 1, 1.1 * taste.floor) if anchor else (taste.most, taste.floor)
             )
             merits = self._picker.pick(topic, most, floor)
+            if anchor and anchor.visuals[0].kind in FLOATS and not merits:
+                merits = self._picker.pick(topic, 1, _ONLY_REMARK * floor)
         content = self._filler.fill(topic, list(merits))
         if content is None or (not anchor and len(content.bullets) < taste.fewest):
             return None

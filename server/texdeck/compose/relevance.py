@@ -80,7 +80,7 @@ class Relevance:
         if part.role is not Role.ABSTRACT:
             if Cue.FINDING.marks(sentence):
                 return 1.3 if own or follows or Cue.FIRST_PERSON.marks(sentence) else 1.1
-            return 1.1 if own else 0.5 * self._as_opening(sentence)
+            return 1.1 if own else 0.42 * self._as_opening(sentence)
         last = sentence is part.paragraphs[-1].sentences[-1]
         if not (own or follows or last):
             # An abstract opens with background, but some never say "we".
@@ -122,7 +122,7 @@ class Relevance:
                 value *= 0.5 if Cue.SETUP.marks(sentence) else 1.0
                 value *= 0.85 ** min(3, sum(_is_symbol(word) for word in sentence.words))
             # Without the figure, talk of its lines and columns is lost on the audience.
-            unseen = sentence in self._subjects
+            unseen = sentence in self._subjects and not Cue.FINDING.marks(sentence)
             values.append(value * (0.3 if Cue.LEGEND.marks(sentence) else 0.6 if unseen else 1))
         return values
 
@@ -167,6 +167,8 @@ class Relevance:
                 value = max(value, 1.0)
             elif Cue.SETUP.marks(sentence) and visual.kind is not VisualKind.FORMULA:
                 value *= 0.3
+            if self._material.paragraph_of[sentence].list_depth and apart:
+                value *= 0.3  # An item says little away from its list.
             if visual not in self._subjects.get(sentence, (visual,)):
                 value *= 0.3
             elif sentence in anchor.mentions and Cue.FINDING.marks(sentence):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from texdeck.compose.anchors import Anchor, displays_in
 from texdeck.compose.bullets import BulletWriter
 from texdeck.compose.claims import claim_title
+from texdeck.compose.cues import Cue
 from texdeck.compose.material import Material
 from texdeck.compose.standalone import Reliance, count_words, has_pointer
 from texdeck.compose.topics import Topic
@@ -18,6 +19,7 @@ from texdeck.visuals.fit import Fitter
 _MOST_BULLETS = 6
 _MOST_BESIDE_VISUAL = 4
 _LONGEST_SUB_ITEM = 20
+_EVIDENCE = (VisualKind.FIGURE, VisualKind.TABLE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,22 +45,26 @@ class Filler:
 
     def fill(self, topic: Topic, sentences: Sequence[Sentence]) -> Content | None:
         """Takes the sentences, best first, as far as the frame holds them."""
-        claim = self._claim(topic, sentences)
-        rest = [sentence for sentence in sentences if not claim or sentence is not claim.sentence]
-        return self._fill_under(topic, rest, claim)
+        return self._fill_under(topic, sentences, self._claim(topic, sentences))
 
     def refill(
         self, topic: Topic, sentences: Sequence[Sentence], claimed: Sentence | None
     ) -> Content | None:
         """Says the same sentences as before, in their new wording."""
         claim = self._claim_from(claimed) if claimed in sentences and claimed else None
-        rest = [s for s in dict.fromkeys(sentences) if not claim or s is not claimed]
-        return self._fill_under(topic, rest, claim)
+        return self._fill_under(topic, list(dict.fromkeys(sentences)), claim)
 
     def _fill_under(
         self, topic: Topic, sentences: Sequence[Sentence], claim: Bullet | None
     ) -> Content | None:
-        content = self._arrange(topic, sentences)
+        if claim:
+            rest = [sentence for sentence in sentences if sentence is not claim.sentence]
+            if content := self._fill(topic, rest, self._fitter.under(claim.words)):
+                return replace(content, claim=claim)
+        return self._fill(topic, sentences, self._fitter)
+
+    def _fill(self, topic: Topic, sentences: Sequence[Sentence], fitter: Fitter) -> Content | None:
+        content = self._arrange(topic, sentences, fitter)
         if content is None:
             taken: list[Sentence] = []
             for sentence in sentences:
@@ -66,19 +72,33 @@ class Filler:
                 leans = self._writer.draft(sentence).reliance >= Reliance.PREVIOUS
                 if leans and before in sentences and before not in taken:
                     continue
-                if fuller := self._arrange(topic, [*taken, sentence]):
+                if fuller := self._arrange(topic, [*taken, sentence], fitter):
                     content = fuller
                     taken.append(sentence)
                 elif topic.is_list:
                     break  # A list may stop early, but has no gaps.
-        content = content or self._arrange(topic, [])
-        return replace(content, claim=claim) if content else None
+        return content or self._arrange(topic, [], fitter)
 
-    def _arrange(self, topic: Topic, sentences: Sequence[Sentence]) -> Content | None:
+    def _arrange(
+        self, topic: Topic, sentences: Sequence[Sentence], fitter: Fitter
+    ) -> Content | None:
         ordered = sorted(sentences, key=self._material.position.__getitem__)
         if topic.anchor:
-            return self._with_visual(topic, topic.anchor, ordered)
-        return self._text_only(topic, ordered)
+            return self._with_visual(topic, topic.anchor, ordered, fitter)
+        if topic.cue is Cue.FINDING:
+            ordered.sort(key=lambda sentence: self._place_in_summary(sentence, sentences))
+        bullets = self._bullets(ordered)
+        fits = bullets and len(bullets) <= _MOST_BULLETS and fitter.text_fits(bullets)
+        return Content(topic, bullets) if fits else None
+
+    def _place_in_summary(self, sentence: Sentence, said: Sequence[Sentence]) -> int:
+        """What was done, then what was found, then what is left to do."""
+        before = self._material.previous.get(sentence)
+        if before and before in said and self._writer.draft(sentence).reliance:
+            return self._place_in_summary(before, said)
+        if Cue.FUTURE.marks(sentence):
+            return 2
+        return 0 if Cue.CONTRIBUTION.marks(sentence) and not Cue.FINDING.marks(sentence) else 1
 
     def list_sentences(self, topic: Topic) -> list[Sentence]:
         """Each item's first sentence, in order, and last the sentence that opens the list."""
@@ -93,10 +113,11 @@ class Filler:
 
     def _claim_from(self, sentence: Sentence) -> Bullet | None:
         claim = claim_title(self._writer.draft(sentence))
-        return claim if claim and self._fitter.title_fits(claim.words) else None
+        return claim if claim and self._fitter.title_fits(claim.words, lines=2) else None
 
     def _claim(self, topic: Topic, sentences: Sequence[Sentence]) -> Bullet | None:
         reports = topic.part.role in (Role.RESULTS, Role.DISCUSSION)
+        reports = reports or bool(topic.anchor and topic.anchor.visuals[0].kind in _EVIDENCE)
         spare = topic.anchor is not None or len(sentences) >= 3
         if topic.cue or topic.is_list or not reports or not spare:
             return None
@@ -108,17 +129,13 @@ class Filler:
             for sentence in sentences
             if self._writer.draft(sentence).reliance >= Reliance.PREVIOUS
         }
-        claims = (self._claim_from(s) for s in sentences[:2] if s not in needed)
-        return next((claim for claim in claims if claim), None)
-
-    def _text_only(self, topic: Topic, sentences: Sequence[Sentence]) -> Content | None:
-        bullets = self._bullets(sentences)
-        if bullets and len(bullets) <= _MOST_BULLETS and self._fitter.text_fits(bullets):
-            return Content(topic, bullets)
-        return None
+        fits = self._fitter.title_fits
+        claims = (self._claim_from(s) for s in sentences[:3] if s not in needed)
+        # Only a visual is worth a title of two lines, which leaves it the room of a bullet.
+        return next((c for c in claims if c and (topic.anchor or fits(c.words))), None)
 
     def _with_visual(
-        self, topic: Topic, anchor: Anchor, sentences: Sequence[Sentence]
+        self, topic: Topic, anchor: Anchor, sentences: Sequence[Sentence], fitter: Fitter
     ) -> Content | None:
         holder = next((s for s in anchor.mentions if anchor.visuals[0].id in displays_in(s)), None)
         bullets, lead = self._bullets([s for s in sentences if s is not holder]), 0
@@ -133,7 +150,7 @@ class Filler:
         if len(bullets) > _MOST_BESIDE_VISUAL - _is_figure(anchor):
             return None
         context = [sentence for paragraph in anchor.paragraphs for sentence in paragraph.sentences]
-        exhibit = self._fitter.fit(anchor.visuals, _caption(anchor.visuals[0]), bullets, context)
+        exhibit = fitter.fit(anchor.visuals, _caption(anchor.visuals[0]), bullets, context)
         # The text may speak of a panel that was left out.
         if exhibit is None or (exhibit.cut and bullets and _is_figure(anchor)):
             return None

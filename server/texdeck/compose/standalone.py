@@ -51,7 +51,7 @@ _OPENS_BACKWARDS = _words(
 _OPENS_BY_ITSELF = _words(
     r"this (paper|work|article|thesis|study|letter|report|note)\b|both \S+( \S+){0,3} and\b"
     r"|it (is|was|can be|may be|remains|has been) (\w+ ){1,3}(to|that|whether)\b"
-    r"|cet article|ce travail"
+    r"|this is the first\b|cet article|ce travail"
 )
 _REFERS_BACK = _words(
     r"\b(this|these|such(?! (as|that))|the (latter|former|previous|preceding))\b"

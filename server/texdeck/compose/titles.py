@@ -116,7 +116,8 @@ class Titler:
             yield from (self._joined(section, phrase) for phrase in fresh[:2])
         yield from fresh
         if section:
-            yield from (self._joined(section, phrase) for phrase in phrases)
+            news = (phrase for phrase in phrases if not set(terms(section)) >= set(terms(phrase)))
+            yield from (self._joined(section, phrase) for phrase in news)
         yield from phrases
         yield self.words(f"{visual.name} {visual.number}") if visual and visual.number else ()
         yield from sorted((heading(bullet.words) for bullet in content.bullets), key=reliance)

@@ -9,7 +9,7 @@ from texdeck.compose.engines import Block, RulesEngine
 from texdeck.compose.material import Material
 from texdeck.compose.selection import Part, is_demanded
 from texdeck.language.roles import Role
-from texdeck.paper import Directives, Paragraph
+from texdeck.paper import Directives, Paragraph, plain_text
 
 # About this many sentences give a slide its two to four bullets.
 _SENTENCES_PER_BLOCK = (14, 6)
@@ -87,7 +87,8 @@ def opening_topics(material: Material, blocks: Sequence[Topic]) -> list[Topic]:
         if topic.is_list and topic.part.role is Role.INTRODUCTION and _lists_contributions(topic):
             return [Topic(topic.part, topic.paragraphs, cue=Cue.CONTRIBUTION), problem]
     if first is None:
-        return [problem]
+        told = any(Cue.CONTRIBUTION.marks(s) for paragraph in abstract for s in paragraph.sentences)
+        return [Topic(part, abstract, cue=Cue.CONTRIBUTION), problem] if told else [problem]
     own = Topic(material.part_of[first], abstract + prose[turn:], cue=Cue.CONTRIBUTION)
     return [own, problem]
 
@@ -112,7 +113,8 @@ def _free(paragraphs: Block) -> Block:
 def _lists_contributions(topic: Topic) -> bool:
     items = [paragraph for paragraph in topic.paragraphs if paragraph.list_depth]
     claims = sum(Cue.CONTRIBUTION.marks(item.sentences[0]) for item in items)
-    return "contribut" in topic.paragraphs[0].sentences[-1].text or 2 * claims >= len(items)
+    announced = f"{plain_text(topic.part.section.title)} {topic.paragraphs[0].sentences[-1].text}"
+    return "contribut" in announced.lower() or 2 * claims >= len(items)
 
 
 def _runs(paragraphs: Sequence[Paragraph]) -> Iterator[Block]:

@@ -40,7 +40,8 @@ _EVIDENCE = (
     r"(?:(?:experimental|empirical|extensive|numerical|scatter|bar|box|cactus) )?"
     r"(?:results?|experiments?|analys[ie]s|evaluations?|findings|figures?|tables?|plots?|graphs?"
     rf"|charts?|histograms?|comparisons?|measurements|simulations|observations?|data|{_WORK})"
-    rf"(?: (?:on|at) the (?:left|right|top|bottom))?(?: (?:{_SHOWN} )?(?:in|of) {POINTER})?"
+    r"(?: (?:on|at|in) the (?:left|right|top|bottom)(?:-hand)?(?: (?:side|panel))?)?"
+    rf"(?: (?:{_SHOWN} )?(?:in|of) {POINTER})?"
 )
 _OPENING = Pattern(
     rf"(?:in|throughout|with) (?:the (?:rest|remainder) of )?{_HERE}(?: ,|(?= (?:we|i|our) ))",
@@ -49,7 +50,8 @@ _OPENING = Pattern(
     rf"(?:{_AS_SHOWN})(?= (?:we|the|our) )",
     rf"(?:from|according to|looking at|based on) (?:{POINTER}|the (?:table|figure|results))"
     r"(?: ,|(?= (?:we|it) ))",
-    rf"in {POINTER}(?: ,)?(?= (?:we|it) )",
+    rf"in {POINTER}(?: ,)?(?= (?:we|it|the|our) )",
+    r"as (?:before|above|usual) ,",
     r"to (?:address|solve|overcome|tackle|alleviate|mitigate|remedy|achieve|answer|deal with"
     r"|handle|avoid|fix) (?:this|these|that)(?: \w+)? ,",
 )
@@ -71,7 +73,7 @@ _HOW_FRAME = Pattern(
 # "Suggest" is a hedge and stays, but the bullet need not lean on the text before it.
 _HEDGED_FRAME = Pattern(r"these(?= (?:results|findings|experiments) (?:suggest|indicate) that )")
 # "We show that A holds and propose B" has a second verb for "we".
-_SECOND_ACTION = Pattern(
+SECOND_ACTION = Pattern(
     rf"and {_ADVERB}(?:(?:show|find|propose|present|provide|give|discuss|derive|demonstrate|prove"
     r"|describe|introduce|identify|suggest|conclude|analy[sz]e|explore|develop|evaluate|compare"
     r"|investigate|examine|test|report|measure|implement|design|explain|offer)(?:e?d)?|found|gave)"
@@ -123,7 +125,7 @@ def drop_openings(tokens: Tokens) -> Tokens:
 def _unframe(tokens: Tokens) -> Tokens:
     """What followed "that", or nothing where the frame governs more than one can see."""
     # With no clause after it, "that" points at something: "We confirm that claim".
-    if syntax.main_verb(tokens) is None or tokens[0].tag == ":" or _SECOND_ACTION.occurs(tokens):
+    if syntax.main_verb(tokens) is None or tokens[0].tag == ":" or SECOND_ACTION.occurs(tokens):
         return ()
     thats = [
         (index + 1, index + 2)

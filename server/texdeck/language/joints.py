@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from texdeck.language import syntax
+from texdeck.language.framing import SECOND_ACTION
 from texdeck.language.modifiers import MEANS, ends_with_participle, is_apposition
 from texdeck.language.tags import FINITE, NOUNS
 from texdeck.language.tails import starts_second_claim
@@ -41,6 +42,7 @@ _PREPOSITION = Pattern(
     r"in|on|for|with|from|at|across|over|under|during|within|without|through|into|after"
     r"|before|according to|regardless of|by"
 )
+_NEEDS_INFINITIVE = Pattern("ways?|ability|need|order|attempts?|us|time|means|potential")
 _UNIVERSAL = Pattern("all|every|each|any|no|only|those|first")
 
 
@@ -107,7 +109,8 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
     last, first = head[-1], tail[0]
     if first.text == "and":
         clean = last.tag in (*NOUNS, ")", ",", "JJ", "JJR")
-        if not clean or not starts_second_claim(trim(head), tail[1:], verb):
+        second = starts_second_claim(trim(head), tail[1:], verb) or _acts_again(head, tail, verb)
+        if not clean or not second:
             return 0
         return _AT_COMMA if last.tag == "," else _AT_CLAUSE
     if last.text in (";", "—"):
@@ -124,7 +127,9 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
         return _AT_CLAUSE
     participle = first.tag in ("VBN", "VBG") and tail[1].tag in ("IN", "TO", "DT")
     participle = participle and tail[1].text != "that"
-    infinitive = first.text == "to" and tail[1].tag == "VB"
+    infinitive = (
+        first.text == "to" and tail[1].tag == "VB" and not _NEEDS_INFINITIVE.match(head[-1:])
+    )
     if first.tag == "WDT" or _RELATIVE.match(tail) or participle or infinitive:
         # "All pumps" must not stand alone where the paper has "all pumps that leak".
         return _AT_PREPOSITION if _UNIVERSAL.occurs(head[-4:]) else _AT_RELATIVE
@@ -132,6 +137,13 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
     if count_words(tail) < _FEWEST_PHRASE_WORDS or any(t.text == "<num>" for t in head[-3:]):
         return 0
     return _AT_PREPOSITION if _PREPOSITION.match(tail) else 0
+
+
+def _acts_again(head: Tokens, tail: Tokens, verb: int) -> bool:
+    """In "We state the law and derive its limits", the tagger misses the second verb."""
+    length = SECOND_ACTION.match(tail)
+    has_object = 0 < length < len(tail) and tail[length].tag in ("DT", "PRP$", "WRB", "CD")
+    return has_object and any(token.text == "we" for token in head[:verb])
 
 
 def _follows_comma(predicate: Tokens, tail: Tokens) -> bool:

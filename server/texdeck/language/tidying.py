@@ -51,7 +51,7 @@ _CONNECTIVE = Pattern(
     r"|in (?:the end|addition|particular|fact|contrast|turn|summary|sum|short|conclusion"
     r"|other words|comparison|essence|detail|doing so|a nutshell"
     r"|(?:the same|a similar) (?:way|vein))|by (?:contrast|comparison)"
-    r"|on the (?:other hand|one hand|contrary)|as (?:a result|a consequence|such|expected)"
+    r"|on (?:the )?(?:other hand|one hand|contrary)|as (?:a result|a consequence|such|expected)"
     r"|for (?:example|instance|this (?:reason|purpose)|these reasons)|to (?:this|that) end"
     r"|to (?:summari[sz]e|conclude|sum up|do (?:so|this)|begin with)|that is|that said|of course"
     r"|all in all|at the same time|first of all|because of this|put differently|i\.e\.|e\.g\."

@@ -1,6 +1,7 @@
 """Chooses where a visual stands on a frame, and how large, without running TeX."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from math import sqrt
@@ -11,8 +12,8 @@ from texdeck.options import Options
 from texdeck.paper import Paper, Phrase, Sentence, Visual, VisualKind
 from texdeck.visuals.captions import shared_legend
 from texdeck.visuals.nodes import UnmeasurableError
-from texdeck.visuals.page import NORMAL, SMALLEST_BACKUP_TYPE, Room, page_for
-from texdeck.visuals.prose import bullets_height, caption_height, title_width
+from texdeck.visuals.page import NORMAL, SMALLEST_BACKUP_TYPE, TITLE, Room, page_for
+from texdeck.visuals.prose import bullets_height, caption_height, title_lines
 from texdeck.visuals.shape import MOST_FRAMES, Placed, Shape
 from texdeck.visuals.shapes import Shapes
 
@@ -53,9 +54,17 @@ class Fitter:
     def text_fits(self, bullets: Sequence[Bullet]) -> bool:
         return bullets_height(bullets, self._page.width, self._page) <= self._page.height
 
-    def title_fits(self, title: Phrase) -> bool:
-        """Whether it takes one line, which is what every fit leaves room for."""
-        return title_width(title) <= self._page.width
+    def title_fits(self, title: Phrase, lines: int = 1) -> bool:
+        """Every fit leaves room for one line, unless it is made `under` a longer title."""
+        return title_lines(title, self._page.width) <= lines
+
+    def under(self, title: Phrase) -> "Fitter":
+        """The fitter for a frame with this title, of at most two lines."""
+        if self.title_fits(title):
+            return self
+        lower = copy(self)
+        lower._page = self._page._replace(height=self._page.height - TITLE.line)
+        return lower
 
     def fit(
         self,
@@ -161,7 +170,9 @@ class Fitter:
             return alone
         # The smaller it is to begin with, the less it can spare.
         most = alone.placed.comfort
-        share = 0.86 if visual.kind is VisualKind.FIGURE else 0.76
+        # One remark is worth more room than each further one.
+        remarks = len({bullet.sentence for bullet in bullets})
+        share = 0.86 if visual.kind is VisualKind.FIGURE and remarks > 1 else 0.75
         least = min(_COMFORTABLE, max(share * most, min(0.9 * most, _LEGIBLE)))
         return _best(self._options(visual, setter, caption, bullets), least)
 

@@ -6,7 +6,7 @@ from math import inf
 
 from texdeck.deck import Bullet
 from texdeck.paper import Phrase
-from texdeck.visuals.boxes import Box, beside, break_lines, stack_height
+from texdeck.visuals.boxes import Box, break_lines, stack_height
 from texdeck.visuals.measure import word_boxes
 from texdeck.visuals.page import FOOTNOTE, NORMAL, SMALL, TITLE, Page, Size
 
@@ -40,8 +40,11 @@ def caption_height(caption: Phrase, width: float) -> float:
     )
 
 
-def title_width(title: Phrase) -> float:
-    return beside(word_boxes(title, "bold")).width * TITLE.em / _SAFE_WIDTH
+def title_lines(title: Phrase, width: float) -> float:
+    """Infinite if a word or formula is too long for a line."""
+    limit = _SAFE_WIDTH * width / TITLE.em
+    lines = break_lines(word_boxes(title, "bold"), limit)
+    return inf if any(line.width > limit for line in lines) else len(lines)
 
 
 def lines_height(boxes: Sequence[Box], width: float, size: Size) -> float:
