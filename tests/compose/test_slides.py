@@ -109,6 +109,23 @@ def test_a_result_shows_what_was_found_and_not_what_was_done():
     assert [text.split()[:3] for text in said] == [["The", "brass", "pump"]]
 
 
+def test_a_long_finding_titles_its_figure():
+    claim = "The brass pump is much faster than the steel pump at every speed of the old motor"
+    slides, _ = compose(
+        rf"""\section{{Introduction}} {filler(0)} \section{{Results}}
+        Figure~\ref{{flow}} shows that {claim.lower()}. {FIGURE}""",
+        r"\usepackage{tikz}",
+    )
+    assert titles(slide for slide in slides if slide.exhibit) == [claim]
+
+
+def test_the_summary_says_what_was_done_before_what_was_found():
+    slides, _ = compose(rf"""\section{{Introduction}} {filler(0)} \section{{Conclusion}}
+        Floating seals last three times longer than rubber seals. We presented a pump with a
+        floating seal. Our pump is cheaper than any piston pump.""")
+    assert "presented" in bullets(slides[-1:])[0]
+
+
 def test_a_remark_about_a_rival_is_no_contribution():
     slides, _ = compose(rf"""\section{{Introduction}} {filler(0)}
 
