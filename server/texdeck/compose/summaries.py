@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from texdeck.compose.segmentation import TEXT_TOKENS
 from texdeck.paper import Paragraph
 
 if TYPE_CHECKING:
@@ -12,6 +11,8 @@ if TYPE_CHECKING:
 
 # From this many sentences on, a paragraph has two sentences of summary instead of one.
 _LONG_PARAGRAPH = 4
+# A longer text would need a batch of its own, and each batch has a large fixed cost.
+_PIECE_TOKENS = 254
 
 
 def summarise_paragraphs(
@@ -25,8 +26,8 @@ def summarise_paragraphs(
 def summarise_texts(texts: Sequence[tuple[str, ...]], models: "Models") -> list[tuple[str, ...]]:
     """From the sentences of each text to those of its summary.
 
-    A text of one sentence is its own summary. One that the summariser cannot read at once is read
-    in pieces, and its summary is theirs in turn.
+    A text of one sentence is its own summary. A very long one is read in pieces, and its summary
+    is one sentence from each.
     """
     pieces = {
         text: _split_to_fit([sentence for sentence in text if sentence], models)
@@ -34,7 +35,11 @@ def summarise_texts(texts: Sequence[tuple[str, ...]], models: "Models") -> list[
         if len(text) > 1 and any(text)
     }
     parts = [piece for own in pieces.values() for piece in own]
-    lengths = [1 + (len(text) >= _LONG_PARAGRAPH) for text, own in pieces.items() for _ in own]
+    lengths = [
+        2 if len(text) >= _LONG_PARAGRAPH and len(own) == 1 else 1
+        for text, own in pieces.items()
+        for _ in own
+    ]
     results = iter(models.summarise(parts, lengths))
     summaries = {
         text: tuple(sentence for part in islice(results, len(own)) for sentence in part)
@@ -44,9 +49,9 @@ def summarise_texts(texts: Sequence[tuple[str, ...]], models: "Models") -> list[
 
 
 def _split_to_fit(parts: Sequence[str], models: "Models") -> list[str]:
-    """The parts joined into texts that a model can read, halving as often as that takes."""
+    """The parts joined into texts that share a batch, halving as often as that takes."""
     text = " ".join(parts)
-    if models.count_tokens([text])[0] <= TEXT_TOKENS:
+    if models.count_tokens([text])[0] <= _PIECE_TOKENS:
         return [text]
     if len(parts) == 1:
         words = text.split()

@@ -18,11 +18,11 @@ from texdeck.options import Options
 from texdeck.paper import Problem, Source
 
 # Part of every cache key. Raise it with any change to what the runner gives for the same job.
-_RESULTS_VERSION = 3
+_RESULTS_VERSION = 4
 _WHOLE_SUMMARY = Decoding(least_tokens=56, most_tokens=142)  # As bart-large-cnn is published.
 _EXPANSION = Decoding(least_tokens=1, most_tokens=256)
 # A batch lasts as long as its longest summary, so the rare long ones are finished by copying.
-_SENTENCE_TOKENS = 16
+_SENTENCE_TOKENS = 12
 _SPARE_TOKENS = 12
 
 Job = TypeVar("Job")
@@ -57,8 +57,9 @@ class ModelPool:
         settings = (model, device, threads)
         held = self._runners.get(role)
         if held is None or held[0] != settings:
-            # Decoding is best in one large batch. Scoring is many small jobs, best side by side.
-            workers = 1 if role == "summariser" else min(threads, 2)
+            # A step of decoding is too small to share between threads, so batches run side by side.
+            # More than two workers would leave each too little memory for a batch.
+            workers = min(threads, 2)
             held = settings, Runner(model, self.tokens(model), device, workers, threads // workers)
             self._runners[role] = held
         return held[1]

@@ -21,10 +21,10 @@ from texdeck.models.tokens import END, START, Tokens
 from texdeck.monitor import Monitor
 
 # Each step of decoding reads all weights once, whatever the batch, so batches are as large as
-# memory allows: a large BART keeps 100 kB for each token.
+# memory allows: a large BART keeps 100 kB for each token. The workers share this many.
 BATCH_TOKENS = 4400
-# More widths mean less padding but more batches. The few longer paragraphs are not padded at all.
-_WIDTHS = (96, 192, 384)
+# More widths mean less padding but more batches. A longer text is not padded at all.
+_WIDTHS = (128, 256)
 _POLL_SECONDS = 0.1
 
 Result = TypeVar("Result")
