@@ -59,8 +59,9 @@ def sketch(text: str, counts: Mapping[str, int]) -> str:
     return "".join(map(_probe, rarest[:_PROBES_IN_A_SKETCH]))
 
 
-def probes_of(text: str) -> set[str]:
-    return set(map(_probe, words_of(text)))
+@functools.lru_cache(maxsize=1_000)  # Each keystroke asks again for all that has been edited.
+def probes_of(text: str) -> frozenset[str]:
+    return frozenset(map(_probe, words_of(text)))
 
 
 def probes_in(sample: str) -> tuple[str, ...]:
