@@ -63,6 +63,15 @@ def test_no_talk_shows_related_work_proofs_thanks_road_maps_or_appendices(engine
     assert "Zebras" not in " ".join(bullets(slides) + titles(slides))
 
 
+def test_a_translated_abstract_stays_out():
+    abstracts = r"""\chapter*{Summary} We show that the brass pump is faster.
+        \chapter*{Résumé} Nous montrons que la pompe est plus rapide dans les ports du nord."""
+    slides, _ = compose(f"{abstracts} {long_body(4)}")
+    said = " ".join(bullets(slides))
+    assert "brass pump is faster" in said
+    assert "pompe" not in said
+
+
 def test_late_methods_come_before_the_results():
     names = ("Introduction", "Results", "Discussion", "Methods")
     slides, _ = compose("\n".join(f"\\section{{{name}}}\n{filler(name)}" for name in names))

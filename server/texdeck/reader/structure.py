@@ -78,6 +78,7 @@ class Outline:
         self._lists: list[bool] = []
         self._items: list[tuple[str, int]] = []  # Each list's options, and its items so far.
         self._in_abstract = False
+        self._has_numbered_heading = False
         self._in_proof = False
         self._in_appendix = False
         self._pending = self._inherited = directives.NONE
@@ -260,7 +261,11 @@ class Outline:
         section = self._begin_section(title, rank, node.source)
         section.abstract = bool(_ABSTRACT_TITLE.match(text.replace("esume", "ésumé")))
         section.abstract &= starred or len(self.sections) < 3
+        # A thesis may open with a "Summary". Anywhere else, that is a conclusion.
+        if starred and rank == 0 and text.strip().lower() == "summary":
+            section.abstract = not self._has_numbered_heading
         if not starred:
+            self._has_numbered_heading = True
             counter = ("chapter", "section", "subsection", "subsubsection")[rank]
             noun = "Appendix" if self._in_appendix else "Section" if rank else "Chapter"
             self.numbering.current = Target(noun, self.numbering.step(counter))
