@@ -10,6 +10,8 @@ from texdeck.language.tidying import tidy
 from texdeck.paper import plain_text
 
 CASES = """
+Old pumps, common in small ports, limit daily output | because their seals wear out in salt water
+We survey the pumps of the northern harbours | and derive rules for their repair in cold weather
 The brass valve seals the main boiler⟦, and⟧ || the steel hatch protects the cargo from rain
 The brass valve seals the main boiler⟦;⟧ || the steel hatch protects the cargo from rain
 A pump needs three things⟦:⟧ | clean oil⟦,⟧ | steady power⟦, and⟧ | a patient crew

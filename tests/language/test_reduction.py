@@ -26,6 +26,8 @@ FRAMING = r"""
 ⟦Our experiments show that⟧ brass valves leak less than steel valves
 ⟦The scatter plot on the left of Figure 3 shows that⟧ brass valves leak less oil
 ⟦The plot on the right-hand side of Figure 3 shows that⟧ brass valves leak less oil
+⟦Scatter plots of flow against speed showed that⟧ brass valves leak less oil
+Plots of flow by earlier crews showed that brass valves leak less oil
 ⟦As before,⟧ brass valves leak less oil
 ⟦Table 3 shows how⟧ the brass pump has fewer leaks
 Figure 2 shows how the crew assembles a pump
@@ -51,6 +53,9 @@ We found that---in nearly all ports---cold oil seals the valve
 Then we could drain the boiler
 """
 CUTS = r"""
+The brass valve is simulated in a tank, showing the strong influence of warm oil on the seal
+The red line marks the valve of the main boiler room, which in this case is the brass one
+We survey the cost of repair and overhaul in the main harbours of the northern coast
 The brass valve seals the main boiler⟦, which pleased the crew of the ship greatly⟧
 The brass valve seals the main boiler⟦, allowing the crew to sleep through long storms⟧
 The brass valve seals the main boiler⟦ because warm metal expands into the narrow gap⟧

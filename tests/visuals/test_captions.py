@@ -24,6 +24,12 @@ def visual(caption):
             "Bean height. We sowed in May. The dashed line marks the fence.",
             "Bean height. The dashed line marks the fence",
         ),
+        (
+            "Height of the last bean (pea) in a row of ten beans in the walled garden followed by"
+            " ten weeds (ten peas and ten weeds).",
+            "Height of the last bean (pea) in a row of ten beans in the walled garden followed by"
+            " ten weeds (ten peas and ten weeds)",
+        ),
         ("(Color online) Plot of the bean height.", "The bean height"),
         (r"Bean height in Section~\ref{beans}.", "Bean height"),
         (r"Height (Section~\ref{beans}) of the beans.", "Height of the beans"),

@@ -60,6 +60,9 @@ _THAT_FRAME = Pattern(
     r"(?:(?:please|also) )?(?:note|notice|observe|recall|remember)(?: (?:also|, however ,))? that",
     rf"(?:we|i|one) {_ADVERB}(?:{_SHOW}|{_SEE})(?: (?:here|{_WHERE}))? that",
     rf"(?:{POINTER}|{_EVIDENCE}|this) {_ADVERB}{_SHOW} that",
+    # A description of what was plotted or computed, which names no source but the paper.
+    r"(?:\S+ ){0,3}(?:plots?|means|comparisons?|histograms?|measurements|inspection) "
+    rf"(?:(?!not|no|<cite>|<named>|previous|prior|earlier|by|,)\S+ ){{1,10}}{_SHOW} that",
     r"it (?:is|should be|can be|must be) (?:also )?(?:worth (?:noting|mentioning)|noteworthy|clear"
     r"|(?:important|interesting|easy) to (?:note|see|observe)|noted|seen|observed|evident|obvious)"
     rf"(?: {_WHERE})? that",
@@ -76,7 +79,7 @@ _HEDGED_FRAME = Pattern(r"these(?= (?:results|findings|experiments) (?:suggest|i
 SECOND_ACTION = Pattern(
     rf"and {_ADVERB}(?:(?:show|find|propose|present|provide|give|discuss|derive|demonstrate|prove"
     r"|describe|introduce|identify|suggest|conclude|analy[sz]e|explore|develop|evaluate|compare"
-    r"|investigate|examine|test|report|measure|implement|design|explain|offer)(?:e?d)?|found|gave)"
+    r"|investigate|examine|test|report|measure|implement|design|explain|offer|illustrate)(?:e?d)?|found|gave)"
 )
 _FURTHER_THAT = Pattern(r"(?:and|but|or) (?:also |thus |hence )?that")
 _ASIDE = Pattern(

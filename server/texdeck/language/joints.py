@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from texdeck.language import syntax
 from texdeck.language.framing import SECOND_ACTION
+from texdeck.language.lexicon import usual_tag
 from texdeck.language.modifiers import MEANS, ends_with_participle, is_apposition
 from texdeck.language.tags import FINITE, NOUNS
 from texdeck.language.tails import starts_second_claim
@@ -25,7 +26,8 @@ _UNDER_LIMIT = 3
 _MISPLACED = 5
 
 _CLAUSE = Pattern(
-    r"because|since(?! <num>)|so (?:that|as to)|in order to|while|whereas|without \w+ing|although"
+    r"because|since(?! <num>| ,| the (?:early|late|\w+ of))|so (?:that|as to)|in order to"
+    r"|while|whereas|without \w+ing|although"
     r"|(?:even|only|especially) (?:if|when|though)|if(?! and)|when|whenever|unless|as long as"
     r"|provided that|compared (?:to|with)|due to|thanks to|instead of|as well as|such that"
     r"|as (?:it|they|we)|if and only if"
@@ -33,7 +35,7 @@ _CLAUSE = Pattern(
 _AFTER_COMMA = Pattern(
     r"but|yet|so|thus|thereby|hence|i\.e\.?|e\.g\.?|namely|with|without|as|especially|rather than"
     r"|particularly|in particular|for (?:example|instance)|such as|including|like|even|unlike"
-    r"|however|rather"
+    r"|however|rather|though"
     r"|which|where|who|whose|(?:\w+ ){1,2}(?:which|whom)|(?:similar|comparable|consistent) \w+"
     r"|(?:\w+ly|likely|often|mostly|also) (?:because|due|by|\w+ing|\w+ed)|by|via|regardless of"
 )
@@ -142,8 +144,11 @@ def _cost(head: Tokens, tail: Tokens, verb: int) -> int:
 def _acts_again(head: Tokens, tail: Tokens, verb: int) -> bool:
     """In "We state the law and derive its limits", the tagger misses the second verb."""
     length = SECOND_ACTION.match(tail)
-    has_object = 0 < length < len(tail) and tail[length].tag in ("DT", "PRP$", "WRB", "CD")
-    return has_object and any(token.text == "we" for token in head[:verb])
+    if not 0 < length < len(tail) or not any(token.text == "we" for token in head[:verb]):
+        return False
+    # In "training and test sets", the word is more often a noun.
+    sure = usual_tag(tail[length - 1].text) in ("VB", "VBP") and tail[length].tag in ("NNS", "JJ")
+    return sure or tail[length].tag in ("DT", "PRP$", "WRB", "CD")
 
 
 def _follows_comma(predicate: Tokens, tail: Tokens) -> bool:

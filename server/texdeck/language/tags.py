@@ -88,6 +88,7 @@ def _correct(run: list[Token]) -> list[Token]:
     edge = run[0]._replace(text="", tag="")
     verb_follows = _find_sure_verbs(run)
     clause_verb = last_verb = ""
+    fronted = run[0].text in SUBORDINATORS
     for index, token in enumerate(run):
         behind = reversed(run[max(index - _FAR, 0) : index])
         before = next((other for other in behind if other.tag not in _SKIPPED), edge)
@@ -99,6 +100,8 @@ def _correct(run: list[Token]) -> list[Token]:
             clause_verb = tag
         elif _opens_clause(token) or (tag == "CC" and before.tag == ","):
             clause_verb = ""
+        elif fronted and clause_verb and tag == ",":
+            clause_verb, fronted = "", False  # The main clause is still to come.
         if tag in FINITE or tag == "VB":
             last_verb = tag
     return run if last_verb or run[-1].tag != "." else _supply_verb(run)
@@ -225,6 +228,9 @@ def _tag_base_form(place: _Place) -> str:
     if not before.tag:
         return "VB" if takes_object or after.text == "that" or usually_verb else usual
     if before.tag in ("CC", ","):
+        # As in "Leaks, common in old pumps, limit daily output".
+        is_first = before.tag == "," and not (place.last_verb or place.verb_follows)
+        takes_object = takes_object or (is_first and usual == "NN" and after.tag == "JJ")
         if not (takes_object or (usually_verb and after.tag not in (".", ","))):
             return otherwise
         return "VB" if place.last_verb in ("VB", "MD") else "VBP"

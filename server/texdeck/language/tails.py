@@ -62,6 +62,8 @@ _PAYLOAD = Pattern(
     r"(?:find|show|propos|deriv|achiev|prov|demonstrat|outperform|obtain|conclud|observ|confirm"
     r"|reveal|improv|introduc)(?:e|e?s|ed|n)?|found"
 )
+_SHOWS = Pattern("showing|demonstrating|revealing")
+_ANSWER = Pattern("which (?:in (?:this|our) case|here) (?:is|are|was|were)")
 _SECOND_CLAUSE = Pattern(", (?:and|but) (?:we|this|it)")
 _ONLY = Pattern("only|merely|just|solely|exclusively|mostly|mainly|largely")
 _DEFINING = Pattern(r"is|are|where|such that|all|every|any|those|whether|defined?|call(?:ed)?")
@@ -145,7 +147,9 @@ def _addition_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
     if _CONSEQUENCE.match(rest):
         # "We tried A, leading to no gain" must not read as if A had worked.
         failed = head[0].text == "we" and syntax.NEGATION.occurs(rest)
-        return not failed and not any(token.text == "<num>" for token in rest)
+        # In "We ran A, showing that B", the tail is the point.
+        tells = _SHOWS.match(rest) and not syntax.is_sensitive(head)
+        return not (failed or tells) and not any(token.text == "<num>" for token in rest)
     return _description_can_go(head, rest, verb)
 
 
@@ -156,7 +160,7 @@ def _description_can_go(head: Tokens, rest: Tokens, verb: int) -> bool:
         return is_phrase and says_enough and not syntax.is_guarded(rest)
     if COMMENT.match(rest):
         defines = syntax.has_maths(rest) and rest[0].text in ("i.e.", "that")
-        defines = defines or bool(syntax.find_marks(head[-8:], "same"))
+        defines = defines or bool(syntax.find_marks(head[-8:], "same") or _ANSWER.match(rest))
         # "A gain of 5%, which comes only from two tests" is less than a gain of 5%.
         lessens = syntax.is_sensitive(head[1:]) and _ONLY.occurs(rest)
         return says_enough and not (defines or lessens)
@@ -230,6 +234,8 @@ def starts_second_claim(head: Tokens, rest: Tokens, verb: int) -> bool:
     # In "precision and recall scores" the second word only looks like a verb.
     sure = second.text in AUXILIARIES or second.tag == "MD" or second is not rest[0]
     has_object = others[0].tag in _AFTER_VERB and (second.tag, others[0].tag) != ("VBD", "JJ")
+    # In "the cost of undo and redo in editors", both words follow "of".
+    has_object = has_object and not (head[-2].tag == "IN" and others[0].tag == "IN")
     if not sure and not (has_object and second.tag == head[verb].tag):
         return False
     # "We train, tune and test it": the verbs before share the object.

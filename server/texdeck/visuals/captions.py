@@ -71,6 +71,7 @@ _PHRASE_BREAK = Pattern(
     r"\w+(?:ed|ing) (?:to|as|the|a)",
 )
 _TOPIC_BREAK = Pattern("of|between|on|for|in|, <math>")
+_SELECTS = Pattern(r"with the (?:best|worst|most|least|\w+est)")
 _COUNT = Pattern("(?:numbers?|fraction|share|proportion|percentage) of")
 # A phrase with one of these words is not complete before its partner.
 _PARTNERS = {
@@ -233,11 +234,16 @@ def _within(tokens: Tokens, limit: int, at_phrases: bool = True) -> Tokens:
 
 
 def _asides(tokens: Tokens) -> list[tuple[int, int]]:
-    return [
+    spans = [
         (start, end)
         for start, end in bracket_spans(tokens)
         if start and tokens[start].text == "(" and not tokens[start].word.glued
     ]
+    # "The cost of a read (write) after ten reads (ten writes)" describes two cases at once.
+    inner = [[token.word.text for token in tokens[start + 1 : end - 1]] for start, end in spans]
+    is_case = len(inner) > 1 and len(inner[0]) == 1 and inner[0][0].islower()
+    echoed = is_case and any(text.startswith(inner[0][0]) for text in inner[1])
+    return [] if echoed else spans
 
 
 def _heads(tokens: Tokens, at_phrases: bool = True) -> Iterator[Tokens]:
@@ -285,6 +291,9 @@ def _is_complete(head: Tokens, tail: Tokens) -> bool:
     said = [token.text for token in head]
     partners = (_PARTNERS[text] for text in said if text in _PARTNERS)
     later = {token.text for token in tail}
+    # "The model with the best score" is not "the model", and half a sequence is another one.
+    if _SELECTS.match(tail) or "followed" in later:
+        return False
     if any(later.intersection(words) and set(said).isdisjoint(words) for words in partners):
         return False
     return any(token.tag in (*NOUNS, ")", "VBP", "VBZ") for token in trim(head)[-1:])
