@@ -20,6 +20,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples/two-choices/paper.tex"
         ("The pump cools the engine", Reliance.NONE),
         ("This paper describes a pump", Reliance.NONE),
         ("Metals such as brass resist salt", Reliance.NONE),
+        ("We build a pump and test that pump", Reliance.NONE),
         ("This cools the engine", Reliance.PREVIOUS),
         ("However, the pump fails", Reliance.PREVIOUS),
         ("Salt corrodes these pumps", Reliance.PREVIOUS),
@@ -38,7 +39,7 @@ def test_the_example_becomes_a_talk(engine):
     slides = composer_for(read_paper(EXAMPLE), engine=engine).deck().slides
     kinds = [slide.kind for slide in slides]
     main = [kind for kind in kinds if not kind.in_appendix]
-    assert (main[0], main[-1], len(main)) == (SlideKind.TITLE, SlideKind.SUMMARY, 10)
+    assert (main[0], main[-1], len(main)) == (SlideKind.TITLE, SlideKind.SUMMARY, 11)
     shown = [visual.kind.value for slide in slides for visual in slide.visuals]
     assert shown == ["figure", "formula", "theorem", "figure", "table"]
     assert "Two probes keep the longest queue much shorter" in titles(slides)
@@ -117,6 +118,18 @@ def test_a_long_finding_titles_its_figure():
         r"\usepackage{tikz}",
     )
     assert titles(slide for slide in slides if slide.exhibit) == [claim]
+
+
+def test_a_finding_that_holds_in_one_case_is_no_title():
+    slides, _ = compose(
+        rf"""\section{{Introduction}} {filler(0)} \section{{Results}}
+        Figure~\ref{{flow}} shows the flow in icy water. In this case, the oil is thick.
+        The brass pump is slower than the steel pump. {FIGURE}""",
+        r"\usepackage{tikz}",
+    )
+    [slide] = (slide for slide in slides if slide.exhibit)
+    assert slide.title_sentence is None
+    assert "The brass pump is slower than the steel pump" in bullets([slide])
 
 
 def test_the_summary_says_what_was_done_before_what_was_found():

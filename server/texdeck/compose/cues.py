@@ -10,12 +10,15 @@ from texdeck.paper import Sentence
 class Cue(Enum):
     PROBLEM = (
         r"\b(however|challeng\w+|difficult\w*|problems?|limit(s|ed|ations?)|lacks?|fails?|costly"
-        r"|expensive|bottleneck|drawbacks?|suffers?|unclear|unfortunately|crucial|important"
-        r"|essential|widely|intractable|cannot|hard|scarce|remains?|infeasible|prohibitive\w*"
-        r"|insufficient|suboptimal|non-trivial|ill-posed|unknown|open (question|problem))\b"
+        r"|expensive|bottleneck|drawbacks?|suffers?|unclear|unfortunately|complex"
+        r"|too \w+|restrict\w*|neglect\w*|intractable|cannot|hard|scarce|remains?"
+        r"|infeasible|prohibitive\w*|insufficient|suboptimal|non-trivial|ill-posed|unknown"
+        r"|open (question|problem))\b"
     )
+    IMPORTANCE = r"\b(crucial|important|essential|widely|ubiquitous\w*|critical\w*)\b"
     CONTRIBUTION = (
-        r"\b(we|I) (have )?(\w+ly |also |then |first |further |here |thus |therefore )?"
+        r"\b(we|I) (have )?(?!recently|previously)"
+        r"(\w+ly |also |then |first |further |here |thus |therefore )?"
         r"(propose|present|introduce|develop"
         r"|contribute|design|derive|prove|show|demonstrate|provide|formali[sz]e|extend|build|give"
         r"|investigate|study|address|describe|establish|verify|implement|solve|appl(y|ie)"
@@ -61,6 +64,9 @@ class Cue(Enum):
         r"|calculated|performed|plotted|compared|run|outlined|conducted)\b"
     )
     VERDICT = r"\b(f[io]u?nd|show(s|ed|ing)?|observed?|see|saw) that\b|, (and|but) .*\bthan\b"
+    # Another float is named only for comparison.
+    LIKENESS = r"\b(resembles?|similar to|(just |same )as in|unlike( in)?|cf\.) (fig|tab)"
+    CONFINEMENT = r"\bin (this|that|such an?) (case|scenario|setting|regime|limit|situation)\b"
     SETUP = r"^(let|suppose|assume|consider|say|take|fix|recall|soit|soient|sei)\b"
     LEGEND = (
         r"\b(panels?|subplots?|insets?|[xy]-axis|(horizontal|vertical) axis|error bars"

@@ -28,6 +28,8 @@ class Finisher:
         self._identities: set[str] = set()
 
     def finish_all(self, contents: Iterable[Content]) -> list[Slide]:
+        # Visuals that one sentence introduces keep the order in which they stand.
+        contents = sorted(contents, key=self._visual_position)
         ordered = sorted(contents, key=self._position)
         # A heading such as "Results" belongs over the results, not over the set-up before them.
         titles = {c: self._titler.title(c) for c in sorted(ordered, key=_waits_for_title)}
@@ -65,6 +67,10 @@ class Finisher:
     def identity_for(cue: Cue) -> str:
         """A talk has one problem, contribution and summary slide, so an update can know them."""
         return fingerprint(cue.name)[:8]
+
+    def _visual_position(self, content: Content) -> float:
+        anchor = content.topic.anchor
+        return self._material.position[anchor.visuals[0]] if anchor else 0
 
     def _position(self, content: Content) -> float:
         topic, position = content.topic, self._material.position

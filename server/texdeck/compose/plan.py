@@ -117,7 +117,8 @@ class Planner:
             )
             merits = self._picker.pick(topic, most, floor)
             if anchor and anchor.visuals[0].kind in FLOATS and not merits:
-                merits = self._picker.pick(topic, 1, _ONLY_REMARK * floor)
+                weak = self._picker.pick(topic, 1, _ONLY_REMARK * floor)
+                merits = {s: merit for s, merit in weak.items() if not Cue.PROCEDURE.marks(s)}
         content = self._filler.fill(topic, list(merits))
         if content is None or (not anchor and len(content.bullets) < taste.fewest):
             return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from texdeck.compose.bullets import BulletWriter
 from texdeck.compose.cues import Cue
@@ -10,6 +10,7 @@ from texdeck.compose.material import Material
 from texdeck.compose.relevance import Relevance
 from texdeck.compose.standalone import Reliance, count_words
 from texdeck.compose.topics import Topic
+from texdeck.language.roles import Role
 from texdeck.language.weights import Weights, terms
 from texdeck.paper import Sentence, WordKind
 
@@ -20,6 +21,11 @@ _ECHO = 0.8
 # A deck may have one overlong bullet, and one more for so many other sentences.
 _SENTENCES_PER_OVERLONG = 30
 _LONGEST_ITEM = 22
+_POINTERS = ("this", "these", "such")
+# An abstract is one line of thought, so there a bullet that leans on the last costs little.
+_READS_ON = 1.4
+# From the third on, a sentence needs this share of the best one's promise, or it is filler.
+_FILLER = 0.4
 
 
 def best_sentences(
@@ -68,6 +74,9 @@ class Picker:
             if best is None:
                 break
             picked[best] = merits[best]
+            if topic.cue and len(picked) == 2:
+                least = _FILLER * max(hopes[sentence] for sentence in picked)
+                hopes = {sentence: hope for sentence, hope in hopes.items() if hope >= least}
         return picked
 
     def hopes(self, topic: Topic) -> dict[Sentence, float]:
@@ -104,6 +113,8 @@ class Picker:
             fitness *= 0.8 if draft.reliance else 1.0
             related = any(self._terms(sentence) & self._terms(other) for other in picked)
             fitness *= 1.0 if related or topic.anchor or not picked else 0.8
+        elif draft.reliance is Reliance.PREVIOUS:
+            fitness *= _READS_ON if self._material.role_of(sentence) is Role.ABSTRACT else 1.0
         if Cue.FUTURE.marks(sentence) and any(map(Cue.FUTURE.marks, picked)):
             fitness *= 0.5
         return fitness
@@ -121,7 +132,7 @@ class Picker:
         self, sentence: Sentence, topic: Topic, picked: Mapping[Sentence, float]
     ) -> bool:
         leans = self._writer.draft(sentence).reliance
-        if leans >= Reliance.PREVIOUS and self._material.previous.get(sentence) not in picked:
+        if leans >= Reliance.PREVIOUS and not self._has_antecedent(sentence, picked):
             return False
         own = self._terms(sentence)
         if any(_repeats(own, self._terms(other), _NEIGHBOUR_REPEAT) for other in picked):
@@ -129,6 +140,15 @@ class Picker:
         # The summary may echo what a figure shows.
         limit = _ECHO if topic.anchor and self._is_key(sentence, topic) else _REPEAT
         return not any(_repeats(own, other, limit) for other in self._said.values())
+
+    def _has_antecedent(self, sentence: Sentence, picked: Mapping[Sentence, float]) -> bool:
+        """The sentence before it is on the slide, and has not lost what "these pumps" points at."""
+        before = self._material.previous.get(sentence)
+        if before is None or before not in picked:
+            return False
+        pairs = pairwise(sentence.words)
+        named = terms(word for pointer, word in pairs if pointer.text.lower() in _POINTERS)
+        return set(terms(before.words)).intersection(named) <= self._terms(before)
 
     def _find_terms(self, sentence: Sentence) -> frozenset[str]:
         bullets = self._writer.draft(sentence).bullets

@@ -7,7 +7,10 @@ from texdeck.compose.anchors import FLOATS, Anchor
 from texdeck.compose.cues import Cue
 from texdeck.compose.material import Material
 from texdeck.compose.topics import Topic
+from texdeck.language.framing import drop_framing
 from texdeck.language.roles import Role
+from texdeck.language.syntax import main_verb
+from texdeck.language.tags import tagged_tokens
 from texdeck.language.weights import Weights, cosine
 from texdeck.paper import Phrase, Sentence, Visual, VisualKind, Word, WordKind, plain_text
 
@@ -44,12 +47,16 @@ class Relevance:
             return 0.0
         if Cue.FIRST_PERSON.marks(sentence):
             return 0.0 if self._material.role_of(sentence) is Role.ABSTRACT else 0.5
-        if Cue.PROBLEM.marks(sentence):
-            return 1.4
-        # After an abstract's own background, the introduction's opening would start over.
         in_abstract = self._material.role_of(sentence) is Role.ABSTRACT
-        starts_over = not in_abstract and self._abstract_has_background
-        return 0.7 if starts_over else self._as_opening(sentence)
+        # After an abstract's own background, the introduction would start over.
+        if not in_abstract and self._abstract_has_background:
+            return 0.8 if Cue.PROBLEM.marks(sentence) else 0.4
+        # A sentence with several citations surveys the field.
+        cited = sum(len(w.targets) for w in sentence.words if w.kind is WordKind.CITATION)
+        own = 0.7 if cited > 2 and sentence in self._material.previous else 1.0
+        if Cue.PROBLEM.marks(sentence) or in_abstract:
+            return 1.4 * own
+        return own * (1.25 if Cue.IMPORTANCE.marks(sentence) else self._as_opening(sentence))
 
     def _as_contribution(self, sentence: Sentence) -> float:
         if Cue.TOUR.marks(sentence):
@@ -136,6 +143,8 @@ class Relevance:
         """A figure with its caption does better alone than with a remark beside the point."""
         if Cue.PROCEDURE.marks(sentence) and not Cue.VERDICT.marks(sentence):
             return 0.35
+        if Cue.FINDING.marks(sentence) and self._is_about_own_method(sentence):
+            return 1.35
         if Cue.FINDING.marks(sentence) or Cue.DEFINITION.marks(sentence):
             return 1.0
         if anchor.part.role in (Role.RESULTS, Role.DISCUSSION):
@@ -180,6 +189,19 @@ class Relevance:
             values.append(value * self._as_report(sentence))
         return values
 
+    def _is_about_own_method(self, sentence: Sentence) -> bool:
+        """Whether it names that before its verb, rather than a rival."""
+        tokens = drop_framing(tagged_tokens(sentence.words))
+        subject = tokens[: main_verb(tokens) or 0]
+        return any(token.word.text.lower() in self._own_names for token in subject)
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        """The coined words of the title, such as "cache-aware" or "FASCD"."""
+        texts = [word.text for word in self._material.title]
+        coined = (text for text in texts if "-" in text[1:] or text[1:] != text[1:].lower())
+        return {"our", "proposed", *map(str.lower, coined)}
+
     @cached_property
     def _abstract_has_background(self) -> bool:
         abstract = self._material.paragraphs(Role.ABSTRACT)
@@ -207,7 +229,8 @@ class Relevance:
         for paragraph in self._material.paragraphs():
             current: list[Visual] = []
             for sentence in paragraph.sentences:
-                pointers = (word for word in sentence.words if word.kind is WordKind.REFERENCE)
+                words = () if current and Cue.LIKENESS.marks(sentence) else sentence.words
+                pointers = (word for word in words if word.kind is WordKind.REFERENCE)
                 current = [floats[t] for w in pointers for t in w.targets if t in floats] or current
                 if current:
                     subjects[sentence] = current

@@ -130,9 +130,15 @@ class Filler:
             if self._writer.draft(sentence).reliance >= Reliance.PREVIOUS
         }
         fits = self._fitter.title_fits
-        claims = (self._claim_from(s) for s in sentences[:3] if s not in needed)
+        free = (s for s in sentences[:3] if s not in needed and not self._is_confined(s))
+        claims = map(self._claim_from, free)
         # Only a visual is worth a title of two lines, which leaves it the room of a bullet.
         return next((c for c in claims if c and (topic.anchor or fits(c.words))), None)
+
+    def _is_confined(self, sentence: Sentence) -> bool:
+        """After "in this case", a claim holds only there. As a title it would seem general."""
+        before = self._material.previous.get(sentence)
+        return before is not None and Cue.CONFINEMENT.marks(before)
 
     def _with_visual(
         self, topic: Topic, anchor: Anchor, sentences: Sequence[Sentence], fitter: Fitter

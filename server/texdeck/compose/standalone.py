@@ -59,8 +59,11 @@ _REFERS_BACK = _words(
     r"|\b(in|for|to|of|from|with|at|by|make|makes|handle) that \w+(,|$)|\bdo(es|ing)? (so|both)\b"
     r"|\bthe other (two|three)\b|\bthe others\b|\b(remains?|stays?) (\w+ )?the same\b"
     r"|\b(the|an?) (first|second|third|last|other) (\w+ )?(approach|step|case|option|one|method|way"
-    r"|suite|experiment|term|setting|variant|scenario)|\beven (\w+er|more|less)\b(?!.* than)"
+    r"|suite|experiment|term|setting|variant|scenario)"
+    r"|\b(even (\w+er|more|less)|is further from)\b(?!.* than)"
 )
+# In "We give a new view, and test that view", the bullet holds what it points at.
+_NAMED_BEFORE = _words(r"(\b(\w{4,})\b.{1,200}\b)(?:this|that|these) \2\b")
 _PRONOUN_AFTER_PHRASE = _words(
     r"(with|in|on|for|at|as|by) (\S+ ){1,5}(it (?!is|was|can|may)|they |its |their )"
 )
@@ -80,7 +83,9 @@ def reliance(words: Phrase) -> Reliance:
         return Reliance.ELSEWHERE
     if _OPENS_BACKWARDS.match(text) and not _OPENS_BY_ITSELF.match(text):
         return Reliance.PREVIOUS
-    if _REFERS_BACK.search(text) or _PRONOUN_AFTER_PHRASE.match(text):
+    if _REFERS_BACK.search(_NAMED_BEFORE.sub(r"\1the \2", text)) or _PRONOUN_AFTER_PHRASE.match(
+        text
+    ):
         return Reliance.PREVIOUS
     return Reliance.SLIGHT if _MAY_REFER_BACK.search(text) else Reliance.NONE
 

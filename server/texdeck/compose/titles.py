@@ -27,7 +27,7 @@ _GENERIC = re.compile(
     r"(introduction|background|overview|methods?|methodology|approach|(experimental )?results?"
     r"|experiments?|evaluation|discussion|conclusions?|analysis|definitions?|properties|examples?"
     r"|results and discussion|preliminaries|remarks?|notes?|general|tests?|(the )?algorithms?"
-    r"|applications?|plots?|résultats|méthodes?)$"
+    r"|applications?|plots?|performance|data|résultats|méthodes?)$"
 )
 _CAPTION_OPENING = re.compile(
     r"((the|an?) )?((plot|graph|illustration|diagram|visuali[sz]ation)s? of (the )?)?",
@@ -108,10 +108,13 @@ class Titler:
             yield heading(opening) if len(opening) > 1 else ()
             if topic.part.role is Role.RESULTS and topic.part.parents and is_generic:
                 yield heading(topic.part.parents[0].title)
-        yield section
         phrases = [heading(phrase) for phrase in self._key_phrases(content, visual)]
         known = set(terms((*section, *self._paper.title)))
         fresh = [p for p in phrases if count_words(p) > 1 and not known >= set(terms(p))]
+        if topic.anchor and topic.anchor.needs_words:
+            # "Methods" does not say what a formula is.
+            yield from (phrase for phrase in phrases if count_words(phrase) > 1)
+        yield section
         if section and not (is_generic or topic.part.role is Role.INTRODUCTION):
             yield from (self._joined(section, phrase) for phrase in fresh[:2])
         yield from fresh
