@@ -29,6 +29,12 @@ def test_a_definition_brings_what_it_depends_on_in_order(tmp_path):
     ]
 
 
+def test_a_computed_column_of_a_plot_needs_pgfplotstable(tmp_path):
+    plot = r"\begin{axis}\addplot table[y expr={2 * \thisrow{flow}}] {\data};\end{axis}"
+    lines = lines_for(tmp_path, plot, r"\usepackage{pgfplots,pgfplotstable}")
+    assert r"\usepackage{pgfplotstable}" in lines
+
+
 def test_only_the_styles_in_use_come_over_and_nothing_is_externalised(tmp_path):
     preamble = r"""\usepackage{tikz}\usetikzlibrary{calc,external}\tikzexternalize
 \tikzset{base/.style={draw}, tank/.style={base,thick}, spare/.style={red}}"""

@@ -91,7 +91,7 @@ _ADDITIONS = {
 _STUBS = {"pgfplotstable": "toprule midrule bottomrule", "siunitx": "cancel hl ul"}
 # Packages that add keys, shapes or colours, and what shows that a frame may use them.
 _COMPANIONS = {
-    "pgfplotstable": r"create (?:col|on use)|pgfplotstable(?!read)",
+    "pgfplotstable": r"create (?:col|on use)|pgfplotstable(?!read)|\bexpr *=",
     "circuitikz": r"\bto\s*\[(?!\s*(?:bend|out|in|loop))|node\s*\[[^][]*(?:ground|port|amp|mos)",
     "tikz-network|tikzpeople|pgf-blur|pgfornament|tikz-layers": r"tikzpicture",
     r"lst\w+|listings\S+|matlab-prettifier|mcode|jlcode": r"\{lstlisting\}",
