@@ -89,6 +89,15 @@ def test_an_abbreviation_is_spelt_out_at_its_first_use():
     assert [plain_text(entry) for entry in slides[0].glossary] == ["bilge water pump (BWP)"]
 
 
+def test_a_table_brings_the_meaning_of_its_symbols():
+    slides, _ = compose(rf"""\section{{Introduction}} {filler(0)} \section{{Results}}
+        Table~\ref{{seals}} lists the seals. We vary the surface roughness, $r$, in small steps.
+        \begin{{table}} \begin{{tabular}}{{lr}} Seal & $r$ \\ Brass & 2 \\ Steel & 3 \end{{tabular}}
+        \caption{{Seals of the pump.}} \label{{seals}} \end{{table}}""")
+    [slide] = (slide for slide in slides if slide.exhibit)
+    assert list(map(plain_text, slide.glossary)) == ["r: surface roughness"]
+
+
 def test_each_symbol_of_a_formula_gets_its_own_bullet():
     slides, _ = compose(r"""\section{Pumps} The pressure is given by \[ p = F / A , \]
         where $F$ is the force, and $A$ is the area of the piston.""")

@@ -67,6 +67,7 @@ class Cue(Enum):
     # Another float is named only for comparison.
     LIKENESS = r"\b(resembles?|similar to|(just |same )as in|unlike( in)?|cf\.) (fig|tab)"
     CONFINEMENT = r"\bin (this|that|such an?) (case|scenario|setting|regime|limit|situation)\b"
+    SETTING = r"^(for|on) [^,]*,(?! (we|I) )"
     SETUP = r"^(let|suppose|assume|consider|say|take|fix|recall|soit|soient|sei)\b"
     LEGEND = (
         r"\b(panels?|subplots?|insets?|[xy]-axis|(horizontal|vertical) axis|error bars"

@@ -15,6 +15,7 @@ from texdeck.paper import Paper, Phrase, Sentence, VisualKind, WordKind, plain_t
 _LINE_LENGTH = 100
 _ABBREVIATION = re.compile(r"([A-Z][A-Za-z]{0,6}[A-Z])s?")
 _SIMPLE_MATH = re.compile(r"\$((?:\\[a-zA-Z]+(?:\{\\?\w+\})?|[a-zA-Z])(?:_\{?\\?\w+\}?)?)\$")
+_INLINE_MATH = re.compile(r"\$[^$]+\$")
 _MEANS = ("is", "are", "denotes", "denote", "be", "represents")
 _ENDS_MEANING = (",", ".", ";", "and", "(")
 _LONGEST_MEANING = 7
@@ -77,6 +78,8 @@ class Glossary:
         for visual in content.exhibit.visuals if content.exhibit else ():
             if visual.kind is VisualKind.FORMULA:
                 maths.append(visual.latex)
+            elif visual.kind is VisualKind.TABLE:
+                maths += _INLINE_MATH.findall(visual.latex)
             maths += [w.latex for s in visual.statement for w in s.words if w.kind is WordKind.MATH]
         latex = " ".join(maths)
         for name, entries in self._symbols.items() if maths else ():
@@ -91,7 +94,13 @@ class Glossary:
     ) -> _Entry | None:
         """Papers reuse their letters, so a meaning holds only near where it was given."""
         material = self._material
-        known = [entry for entry in entries if material.position[entry.sentence] <= position + 1]
+        own = content.topic.anchor.paragraphs if content.topic.anchor else ()
+        known = [
+            entry
+            for entry in entries
+            if material.position[entry.sentence] <= position + 1
+            or material.paragraph_of[entry.sentence] in own
+        ]
         home = content.topic.part
         near = [e for e in known if material.part_of[material.paragraph_of[e.sentence]] is home]
         if near:
@@ -150,6 +159,9 @@ def _stated_meaning(words: Phrase, index: int) -> Phrase:
 
 def _apposed_meaning(words: Phrase, index: int) -> Phrase:
     articles = ("the", "a", "an")
+    around = [word.text for word in words[max(0, index - 1) : index + 2 : 2]]
+    if around in ([",", ","], [",", "."]):
+        index -= 1  # As in "the roughness, $r$, is".
     start = next(
         (i for i in range(index - 2, max(-1, index - 5), -1) if words[i].text.lower() in articles),
         None,

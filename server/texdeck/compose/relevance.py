@@ -178,7 +178,10 @@ class Relevance:
                 value *= 0.3
             if self._material.paragraph_of[sentence].list_depth and apart:
                 value *= 0.3  # An item says little away from its list.
-            if visual not in self._subjects.get(sentence, (visual,)):
+            # Far from its pointers, the text may still be about the float before it.
+            far = visual.kind in FLOATS and all(abs(position[sentence] - p) > 2 for p in places)
+            subjects = self._subjects_of_section if far else self._subjects
+            if visual not in subjects.get(sentence, (visual,)):
                 value *= 0.3
             elif sentence in anchor.mentions and Cue.FINDING.marks(sentence):
                 value *= 1.3
@@ -233,6 +236,17 @@ class Relevance:
                 pointers = (word for word in words if word.kind is WordKind.REFERENCE)
                 current = [floats[t] for w in pointers for t in w.targets if t in floats] or current
                 if current:
+                    subjects[sentence] = current
+        return subjects
+
+    @cached_property
+    def _subjects_of_section(self) -> dict[Sentence, list[Visual]]:
+        """The same, but a float stays the subject until its section points at another."""
+        subjects = {}
+        for part in self._material.parts:
+            current: list[Visual] = []
+            for sentence in (s for paragraph in part.paragraphs for s in paragraph.sentences):
+                if current := self._subjects.get(sentence, current):
                     subjects[sentence] = current
         return subjects
 

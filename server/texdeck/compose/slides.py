@@ -97,7 +97,9 @@ class Filler:
         if before and before in said and self._writer.draft(sentence).reliance:
             return self._place_in_summary(before, said)
         if Cue.FUTURE.marks(sentence):
-            return 2
+            return 3
+        if Cue.SETTING.marks(sentence):
+            return 2  # The findings after it would seem to share its setting.
         return 0 if Cue.CONTRIBUTION.marks(sentence) and not Cue.FINDING.marks(sentence) else 1
 
     def list_sentences(self, topic: Topic) -> list[Sentence]:
