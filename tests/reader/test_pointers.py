@@ -128,6 +128,12 @@ def test_thebibliography_and_bbl(tmp_path, item, label):
         assert (texts(read), read.problems) == ([f"Cats ({label})."], ())
 
 
+def test_an_item_without_a_title_does_not_repeat_its_authors():
+    item = r"\bibitem{k} Ng, A. \& Li, B., 2010, Pets, 5, 65"
+    read = paper(rf"Cats \cite{{k}}. \begin{{thebibliography}}{{9}}{item}\end{{thebibliography}}")
+    assert read.references["k"].title == "Pets, 5, 65"
+
+
 def test_biblatex_bbl_and_amsrefs(tmp_path):
     bbl = "\\entry{k}{article}{}\n\\name{author}{1}{}{%\nfamily={Ng},\n}\n\\field{year}{2020}\n"
     amsrefs = r"\begin{biblist}\bib{k}{book}{author={Ng, Ann}, date={2020}}\end{biblist}"
