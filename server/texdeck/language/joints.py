@@ -84,6 +84,7 @@ def _find_joints(tokens: Tokens) -> Iterator[_Joint]:
         rest = tokens[commas[-1] + 1 :]
         # A comma of a list, as in "For A, B and C we ...", ends no opening.
         sure = len(commas) == 1 or rest[0].tag in ("PRP", "DT", "PRP$", "EX")
+        sure = sure or (rest[0].tag == "NNP" and tokens[commas[-2] + 1].text == "with")
         if sure and syntax.starts_with_subject(rest):
             yield _Joint(commas[-1] + 1, _AFTER_OPENING)
     for index in range(verb + 2, len(tokens) - 2):
