@@ -16,6 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 
 EXTENSION = Path(__file__).parents[2] / "vscode-extension"
 PATIENCE_SECONDS = 90
+# VS Code hides a fourth message within 0.8 s as spam, so we answer no faster than a person.
+READING_SECONDS = 1
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -136,6 +138,7 @@ class Window:
     def message(self, words):
         message = self.messages.filter(has_text=words)
         message.wait_for()
+        self.page.wait_for_timeout(READING_SECONDS * 1000)
         return message
 
     def answer(self, words, button):
