@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from texdeck.beamer.document import write_head, write_tail
+from texdeck.beamer.document import write_head
 from texdeck.beamer.frames import write_frame
 from texdeck.beamer.log import read_log
 from texdeck.beamer.target import Target
@@ -51,7 +51,8 @@ def every_frame(target, per_slide=3):
 
 
 def assemble(frames, target):
-    return write_head(frames, target) + "".join(f"\n{f}\n" for f in frames) + write_tail(target)
+    body = "".join(f"\n{frame}\n" for frame in frames)
+    return f"{write_head(frames, target)}{body}\\end{{document}}\n"
 
 
 def faults(text, target, passes=1):

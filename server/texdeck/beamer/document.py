@@ -1,4 +1,4 @@
-"""What stands before and after the frames."""
+"""What stands before the frames."""
 
 import re
 from collections.abc import Sequence
@@ -44,10 +44,6 @@ def write_head(frames: Sequence[str], target: Target) -> str:
     program = "" if engine == "pdflatex" else f"% !TeX program = {engine}\n"
     notes = f"\n\n{_NOTES}" if options.show_notes else ""
     return f"{program}{head}{notes}\n\n\\begin{{document}}\n"
-
-
-def write_tail(target: Target) -> str:
-    return "\\end{document}\n"
 
 
 def title_lines(frames: Sequence[str], target: Target) -> list[str]:
