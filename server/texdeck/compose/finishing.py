@@ -29,8 +29,7 @@ class Finisher:
 
     def finish_all(self, contents: Iterable[Content]) -> list[Slide]:
         # Visuals that one sentence introduces keep the order in which they stand.
-        contents = sorted(contents, key=self._visual_position)
-        ordered = sorted(contents, key=self._position)
+        ordered = sorted(contents, key=lambda c: (self._position(c), self._visual_position(c)))
         # A heading such as "Results" belongs over the results, not over the set-up before them.
         titles = {c: self._titler.title(c) for c in sorted(ordered, key=_waits_for_title)}
         return [self._slide(c, *titled, None) for c in ordered if (titled := titles[c])]

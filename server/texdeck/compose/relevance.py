@@ -143,9 +143,9 @@ class Relevance:
         """A figure with its caption does better alone than with a remark beside the point."""
         if Cue.PROCEDURE.marks(sentence) and not Cue.VERDICT.marks(sentence):
             return 0.35
-        if Cue.FINDING.marks(sentence) and self._is_about_own_method(sentence):
-            return 1.35
-        if Cue.FINDING.marks(sentence) or Cue.DEFINITION.marks(sentence):
+        if Cue.FINDING.marks(sentence):
+            return 1.35 if self._is_about_own_method(sentence) else 1.0
+        if Cue.DEFINITION.marks(sentence):
             return 1.0
         if anchor.part.role in (Role.RESULTS, Role.DISCUSSION):
             has_number = any(word.text[:1].isdigit() for word in sentence.words)

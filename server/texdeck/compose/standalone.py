@@ -83,9 +83,8 @@ def reliance(words: Phrase) -> Reliance:
         return Reliance.ELSEWHERE
     if _OPENS_BACKWARDS.match(text) and not _OPENS_BY_ITSELF.match(text):
         return Reliance.PREVIOUS
-    if _REFERS_BACK.search(_NAMED_BEFORE.sub(r"\1the \2", text)) or _PRONOUN_AFTER_PHRASE.match(
-        text
-    ):
+    resolved = _NAMED_BEFORE.sub(r"\1the \2", text)
+    if _REFERS_BACK.search(resolved) or _PRONOUN_AFTER_PHRASE.match(text):
         return Reliance.PREVIOUS
     return Reliance.SLIGHT if _MAY_REFER_BACK.search(text) else Reliance.NONE
 

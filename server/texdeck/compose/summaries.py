@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 # From this many sentences on, a paragraph has two sentences of summary instead of one.
 _LONG_PARAGRAPH = 4
-# A longer text would need a batch of its own, and each batch has a large fixed cost.
+# The runner's greatest width, less a start and an end token. A longer text would need a batch
+# of its own, and each batch has a large fixed cost.
 _PIECE_TOKENS = 254
 
 

@@ -193,13 +193,17 @@ def _from_item(label: Nodes, body: Nodes, context: Context) -> Entry:
     quoted = re.search(r"“(.+?)[,.]?”", whole)
     title = marked.get("title") or (blocks[1] if len(blocks) > 1 else quoted and quoted[1])
     if not title:
-        # In "Ng, A. 2010, Nature, 5, 65", the authors and the year would be printed twice.
-        before, _, rest = whole.partition(year) if year and surnames else ("", "", "")
-        rest = re.sub(r"^[a-z]?\W+", "", rest)
-        is_opening = re.search("[A-Za-z]", rest) and not re.search(r"\d", before)
-        return Entry(surnames, year, (rest if is_opening else whole)[:300].strip(" ,."))
+        text = _without_opening(whole, year) if year and surnames else whole
+        return Entry(surnames, year, text[:300].strip(" ,."))
     venue = marked.get("journal") or marked.get("booktitle") or "".join(blocks[2:3]).split(",")[0]
     return Entry(surnames, year, title.strip(" ,."), venue.removeprefix("In ").strip(" ."))
+
+
+def _without_opening(item: str, year: str) -> str:
+    """In "Ng, A. 2010, Nature, 5, 65", the authors and the year would be printed twice."""
+    before, _, rest = item.partition(year)
+    rest = re.sub(r"^[a-z]?\W+", "", rest)
+    return rest if re.search("[A-Za-z]", rest) and not re.search(r"\d", before) else item
 
 
 def _short_label(label: Nodes, context: Context) -> str:
