@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from texdeck.beamer.preamble import Statement
+from texdeck.beamer.scan import BEGIN_DOCUMENT
 
-_BODY = re.compile(r"^[ \t]*\\begin\s*\{document\}", re.MULTILINE)
 _LANDMARK = re.compile(
     r"\\begin\{(\w*[vV]erbatim\*?|lstlisting|minted)\}.*?\\end\{\1\}"  # It would print a mark.
     r"|^[ \t]*\\(?:begin\{frame\}|usepackage|use\w*theme)",
@@ -18,7 +18,7 @@ class Draft:
 
     def __init__(self, text: str, frames: Sequence[str], statements: Sequence[Statement]) -> None:
         self.text = text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        body = _BODY.search(text)
+        body = BEGIN_DOCUMENT.search(text)
         self.head = text[: body.start()] if body else ""
         self.body_line = self._line(len(self.head))
         landmarks = (found for found in _LANDMARK.finditer(text) if not found[1])

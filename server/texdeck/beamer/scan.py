@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+BEGIN_DOCUMENT = re.compile(r"^[ \t]*\\begin\s*\{document\}", re.MULTILINE)
 VERBATIM_ENVIRONMENTS = ("lstlisting", "verbatim", "verbatim*", "Verbatim", "BVerbatim", "alltt")
 # A column type is looked up like a command, under this prefix and its letter.
 COLUMN = "column:"

@@ -10,10 +10,10 @@ from jinja2 import StrictUndefined, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from texdeck.beamer.paths import write_input_path
+from texdeck.beamer.scan import BEGIN_DOCUMENT
 from texdeck.beamer.target import Target
 from texdeck.errors import UsageError
 
-_BODY = re.compile(r"^[ \t]*\\begin\s*\{document\}", re.MULTILINE)
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 # A preamble needs values and conditions only. Without loops, calls and arithmetic, a template
 # cannot run for long or fill the memory.
@@ -76,7 +76,7 @@ def _read(path: Path) -> str:
     except UnicodeDecodeError as error:
         raise UsageError(f"The template {path} is not UTF-8; save it as UTF-8.") from error
     # A university's sample talk serves as it is: its own frames are left out.
-    return _BODY.split(text, maxsplit=1)[0]
+    return BEGIN_DOCUMENT.split(text, maxsplit=1)[0]
 
 
 def _check(node: nodes.Node, path: Path, values: Mapping[str, str]) -> None:
